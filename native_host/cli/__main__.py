@@ -1,0 +1,3 @@
+from native_host.cli.app import main
+
+main()

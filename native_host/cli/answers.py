@@ -1,0 +1,101 @@
+"""An answer as the terminal shows it, and as JSON."""
+
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass, field
+from typing import Any
+
+from native_host.cli.running import showing_progress
+from native_host.jobs.events import AnswerEvent, Claim, Done, KeySentences, Sources, Text
+from native_host.retrieval.pack import Pack
+from native_host.retrieval.support import Citation
+from ocr.text import one_line
+
+
+@dataclass
+class Answer:
+    pack: Pack = field(default_factory=lambda: Pack("", (), 0))
+    done: Done = field(default_factory=lambda: Done(None, 0))
+    text: str = ""
+    """With citation marks."""
+    words: str = ""
+    citations: dict[Citation, None] = field(default_factory=dict)
+    unsupported: list[str] = field(default_factory=list)
+
+    def add(self, event: KeySentences | Sources | Text | Claim | Done) -> str:
+        """Returns what the event adds to the text on screen."""
+        added = ""
+        match event:
+            case Sources():
+                self.pack = event.pack
+            case Done():
+                self.done = event
+            case Text():
+                added = event.text
+                self.words += added
+            case Claim() if event.citations:
+                self.citations |= dict.fromkeys(event.citations)
+                added = " " + "".join(f"[{n}]" for n in dict.fromkeys(citation.n for citation in event.citations))
+            case Claim():
+                self.unsupported.append(event.text)
+                added = " [?]"
+        self.text += added
+        return added
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "answer": self.text.strip(),
+            "evidence": [
+                {"n": n, "text": passage.text, "source": passage.source, "page": passage.page}
+                for n, passage in enumerate(self.pack.passages, start=1)
+            ],
+            "citations": [
+                {
+                    "n": each.n,
+                    "quote": each.sentence.text,
+                    "source": self._source(each),
+                    "page": each.sentence.block.page,
+                }
+                for each in self.citations
+            ],
+            "unsupported": self.unsupported,
+            "coverage": round(self.pack.coverage, 4),
+            "cut_short": self.done.cut_short,
+            "timings": {"first_token_s": self.done.first_token_s, "total_s": self.done.total_s},
+        }
+
+    def evidence_text(self) -> str:
+        return "\n\n".join(f"[{n}] {passage.text}" for n, passage in enumerate(self.pack.passages, start=1))
+
+    def notes(self) -> str:
+        several = len({passage.source for passage in self.pack.passages}) > 1
+        lines = []
+        for citation in sorted(self.citations, key=lambda each: each.n):
+            page = citation.sentence.block.page
+            place = ", ".join(
+                filter(None, [one_line(self._source(citation)) if several else "", f"page {page}" if page else ""])
+            )
+            lines.append(f"[{citation.n}] “{citation.sentence.text}”" + (f" ({place})" if place else ""))
+        if self.unsupported:
+            lines.append("[?] No supporting passage found.")
+        if self.done.cut_short:
+            lines.append("The answer reached its length limit, model.max_tokens.")
+        share = "all" if self.pack.coverage >= 1 else f"{min(max(self.pack.coverage, 0.01), 0.99):.0%}"
+        return "\n".join([*lines, f"The model saw {share} of the text."])
+
+    def _source(self, citation: Citation) -> str:
+        return self.pack.passages[citation.n - 1].source
+
+
+async def print_answer(events: AsyncGenerator[AnswerEvent], *, quiet: bool = False) -> Answer:
+    answer = Answer()
+    try:
+        async for event in showing_progress(events):
+            added = answer.add(event)
+            if not quiet:
+                print(added, end="", flush=True)
+    finally:
+        if answer.text and not quiet:
+            print()
+    if not quiet:
+        print(f"\n{answer.notes()}", flush=True)
+    return answer

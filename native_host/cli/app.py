@@ -1,0 +1,206 @@
+"""The `sidelight` command's arguments. Each command loads its work only when run, so that `--help` is quick."""
+
+import io
+import re
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from native_host import __version__
+from native_host.source import ReadOptions
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+config = typer.Typer(no_args_is_help=True, help="Show and change settings.")
+models = typer.Typer(help="List, fetch and choose local models.")
+app.add_typer(config, name="config")
+app.add_typer(models, name="models")
+
+SourceName = Annotated[str, typer.Argument(metavar="SOURCE", help="A file or an http(s) URL.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each result.")]
+Password = Annotated[str | None, typer.Option(help="The password of a locked PDF.")]
+ModelName = Annotated[str, typer.Argument(help="A catalogue name, OWNER/REPOSITORY[:QUANTISATION] or FILE.gguf.")]
+
+
+class Engine(StrEnum):
+    AUTO = "auto"
+    TEXT = "text"
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"sidelight {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Summaries and cited answers from a model on your own machine."""
+
+
+@app.command()
+def setup(
+    model: Annotated[str | None, typer.Option(help="A catalogue name, a hub repository or FILE.gguf.")] = None,
+    user_data_dir: Annotated[Path | None, typer.Option(help="Register only with this browser profile folder.")] = None,
+) -> None:
+    """Fetch a model, register the host and prepare the extension."""
+    from native_host.cli import installing, running
+
+    running.run(installing.setup(model, user_data_dir))
+
+
+@app.command()
+def doctor(as_json: AsJson = False) -> None:
+    """Check each link from browser to model, and name the fix."""
+    from native_host.cli import installing, running
+
+    running.run(installing.doctor(as_json))
+
+
+@app.command()
+def uninstall() -> None:
+    """Remove the host's registration and the extension's folder."""
+    from native_host.cli import installing, running
+
+    running.run(installing.uninstall())
+
+
+@app.command("ocr", hidden=True)
+@app.command()
+def read(
+    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Files or http(s) URLs.")],
+    as_json: AsJson = False,
+    everything: Annotated[bool, typer.Option("--all", help="Add what lies outside the main content.")] = False,
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Read a repeated source again.")] = False,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="Save .md files here.")] = None,
+    engine: Annotated[Engine, typer.Option(help="How to read a PDF; both take its text layer.")] = Engine.AUTO,
+    pages: Annotated[str | None, typer.Option(help="Pages of a PDF, such as 1-3,7.")] = None,
+    password: Password = None,
+) -> None:
+    """Convert sources to Markdown."""
+    from native_host.cli import reading, running
+
+    options = ReadOptions(_page_ranges(pages) if pages else (), password, use_cache=not no_cache)
+    running.run(reading.read(sources, options, everything=everything, as_json=as_json, folder=output))
+
+
+@app.command()
+def summarize(source: SourceName, as_json: AsJson = False, password: Password = None) -> None:
+    """Summarise a source, with citations."""
+    from native_host.cli import answering, running
+
+    running.run(answering.summarize(source, ReadOptions(password=password), as_json=as_json))
+
+
+@app.command()
+def ask(
+    source: SourceName,
+    question: Annotated[str, typer.Argument(help="The question, or - for one a line from standard input.")],
+    as_json: AsJson = False,
+    pack: Annotated[bool, typer.Option("--pack", help="Print what the model would see, without calling it.")] = False,
+    password: Password = None,
+) -> None:
+    """Answer a question about a source, with citations."""
+    from native_host.cli import answering, running
+
+    if not question.strip():
+        raise typer.BadParameter("the question is empty")
+    questions = (line.strip() for line in sys.stdin if line.strip()) if question == "-" else [question]
+    running.run(answering.ask(source, ReadOptions(password=password), questions, as_json=as_json, pack_only=pack))
+
+
+@app.command()
+def chat(
+    sources: Annotated[list[str] | None, typer.Argument(metavar="[SOURCE]...", help="Files or http(s) URLs.")] = None,
+    password: Password = None,
+) -> None:
+    """Hold a conversation about sources in the terminal."""
+    from native_host.cli import chatting
+
+    chatting.chat(sources or [], ReadOptions(password=password))
+
+
+@config.command("get")
+def config_get(key: Annotated[str | None, typer.Argument(help="Leave out to list every setting.")] = None) -> None:
+    """Print a setting."""
+    from native_host.cli import configuring
+
+    configuring.show(key)
+
+
+@config.command("set", context_settings={"ignore_unknown_options": True})
+def config_set(
+    key: str, value: Annotated[str | None, typer.Argument(help="Leave out for the default.")] = None
+) -> None:
+    """Change a setting."""
+    from native_host.cli import configuring
+
+    configuring.change(key, value)
+
+
+@models.callback(invoke_without_command=True)
+def _models(context: typer.Context) -> None:
+    if not context.invoked_subcommand:
+        models_list()
+
+
+@models.command("list")
+def models_list() -> None:
+    """List the catalogue and the models on this machine."""
+    from native_host.cli import choosing_models, running
+
+    running.run(choosing_models.show())
+
+
+@models.command("get")
+def models_get(name: ModelName) -> None:
+    """Download a model without switching to it."""
+    from native_host.cli import choosing_models, running
+
+    running.run(choosing_models.get(name))
+
+
+@models.command("use")
+def models_use(name: ModelName) -> None:
+    """Download a model if need be, try it, and switch to it."""
+    from native_host.cli import choosing_models, running
+
+    running.run(choosing_models.use(name))
+
+
+@models.command("upgrade")
+def models_upgrade() -> None:
+    """Switch to the best catalogue model for this machine."""
+    from native_host.cli import choosing_models, running
+
+    running.run(choosing_models.upgrade())
+
+
+@models.command("remove")
+def models_remove(name: ModelName) -> None:
+    """Delete a downloaded model."""
+    from native_host.cli import choosing_models, running
+
+    running.run(choosing_models.remove(name))
+
+
+def _page_ranges(pages: str) -> tuple[tuple[int, int], ...]:
+    ranges = []
+    for part in pages.split(","):
+        match = re.fullmatch(r"\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?", part)
+        if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
+            raise typer.BadParameter(f"{part!r} is not a page or a range such as 1-3", param_hint="--pages")
+        ranges.append((int(match[1]), int(match[2] or match[1])))
+    return tuple(ranges)
+
+
+def main() -> None:
+    # Windows would use a legacy code page for pipes and files.
+    for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="replace")
+    app(prog_name="sidelight")

@@ -1,0 +1,79 @@
+"""One class per failure. The message names the cause and the remedy; docs/errors.md lists them."""
+
+import logging
+
+
+class SidelightError(Exception):
+    code = "failed"
+
+
+class SettingsError(SidelightError):
+    code = "bad_setting"
+
+
+class BadRequestError(SidelightError):
+    code = "bad_request"
+
+
+class FileError(SidelightError):
+    code = "file_error"
+
+
+class FetchError(SidelightError):
+    code = "fetch_failed"
+
+
+class UnsupportedSourceError(SidelightError):
+    code = "unsupported_source"
+
+
+class TooLargeError(SidelightError):
+    code = "too_large"
+
+
+class NoTextError(SidelightError):
+    code = "no_text"
+
+
+class PdfFailedError(SidelightError):
+    def __init__(self, message: str, code: str = "bad_pdf") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class UnknownDocumentError(SidelightError):
+    code = "unknown_document"
+
+
+class NoModelError(SidelightError):
+    code = "no_model"
+
+
+class ModelUnavailableError(SidelightError):
+    code = "model_unavailable"
+
+
+class DownloadError(SidelightError):
+    code = "download_failed"
+
+
+class ModelLoadError(SidelightError):
+    code = "model_load_failed"
+
+
+class ModelServerError(SidelightError):
+    code = "model_server_failed"
+
+
+class ContextError(SidelightError):
+    code = "context_too_small"
+
+
+def as_reported(error: Exception) -> SidelightError:
+    """What a front end tells the user about any exception."""
+    if isinstance(error, SidelightError):
+        return error
+    if isinstance(error, OSError) and error.strerror:
+        return FileError(f"{error.strerror}: {error.filename}" if error.filename else error.strerror)
+    logging.getLogger(__name__).error("Unexpected failure", exc_info=error)
+    return SidelightError(f"Sidelight hit a bug ({type(error).__name__}). Try again, or run `sidelight doctor`.")

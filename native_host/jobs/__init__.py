@@ -1,0 +1,1 @@
+"""What Sidelight does. Each job is an async generator of events."""

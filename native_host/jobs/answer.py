@@ -1,0 +1,75 @@
+"""The step that every question and summary ends with: a pack goes in, checked claims come out."""
+
+import time
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
+
+from native_host.errors import ContextError, ModelServerError, SidelightError
+from native_host.jobs.events import AnswerEvent, Done, Sources
+from native_host.llm import speed
+from native_host.llm.messages import CutShort, Message
+from native_host.llm.model import Model
+from native_host.llm.runtime import Launch
+from native_host.retrieval.claims import ClaimChecker
+from native_host.retrieval.pack import Budget, Pack
+from native_host.settings import Settings
+from native_host.tokens import estimate_tokens
+from ocr.text import clean
+
+_TEMPLATE_TOKENS_PER_MESSAGE = 12
+_UNMEASURED_SERVER_CHARS = 4000
+
+
+async def answer(
+    model: Model | None,
+    settings: Settings,
+    choose: Callable[[Budget], Pack],
+    prompt: Callable[[Sequence[str]], list[Message]],
+    question: str = "",
+) -> AsyncGenerator[AnswerEvent]:
+    """With no model, it ends once the pack is chosen."""
+    start = time.perf_counter()
+    pack = choose(_budget(settings, prompt([])))
+    if not pack.passages:
+        raise ContextError(
+            "No passage fits beside the question. Shorten the question, raise model.context_size or pack.max_chars, "
+            "or lower model.max_tokens."
+        )
+    yield Sources(pack)
+    if model is None:
+        yield Done(None, time.perf_counter() - start)
+        return
+    checker = ClaimChecker(pack, question)
+    first_token_s, cut_short = None, False
+    async with aclosing(model.generate(settings.model, prompt([each.text for each in pack.passages]))) as events:
+        async for event in events:
+            if isinstance(event, CutShort):
+                cut_short = True
+            elif isinstance(event, str):
+                first_token_s = first_token_s or time.perf_counter() - start
+                for checked in checker.feed(clean(event)):
+                    yield checked
+                if checker.looping:
+                    break
+            else:
+                yield event
+    if first_token_s is None:
+        raise ModelServerError("The model gave no answer. Try again; if it thinks at length, raise model.max_tokens.")
+    for checked in checker.finish(cut_short=cut_short):
+        yield checked
+    yield Done(first_token_s, time.perf_counter() - start, cut_short)
+
+
+def _budget(settings: Settings, frame: Sequence[Message]) -> Budget:
+    used = sum(estimate_tokens(message["content"]) + _TEMPLATE_TOKENS_PER_MESSAGE for message in frame)
+    tokens = settings.model.context_size - settings.model.max_tokens - used
+    return Budget(settings.pack.max_chars or _chars_by_speed(settings), tokens)
+
+
+def _chars_by_speed(settings: Settings) -> int:
+    if settings.model.url:
+        return _UNMEASURED_SERVER_CHARS
+    try:
+        return speed.pack_chars(speed.recorded(Launch.of(settings.model)) or 0)
+    except SidelightError:  # a pack can be made with no model at all
+        return speed.pack_chars(0)

@@ -1,0 +1,127 @@
+"""Checks each link from browser to model by using it, and names the fix for one that fails."""
+
+import asyncio
+import contextlib
+import io
+import subprocess
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from dataclasses import dataclass
+
+import manifest_installer
+from native_host import framing, paths, settings
+from native_host.errors import SidelightError, as_reported
+from native_host.jobs import installation
+from native_host.jobs.advice import gather_advice
+from native_host.jobs.status import model_status
+from native_host.llm.model import Model
+from native_host.reading.reader import read_source
+from native_host.source import ReadOptions, Source
+
+_SETUP = "Run `sidelight setup`."
+_ONE_PAGE_PDF = b"""%PDF-1.4
+1 0 obj <</Type/Catalog /Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages /Count 1 /Kids[3 0 R]>> endobj
+3 0 obj <</Type/Page /Parent 2 0 R /MediaBox[0 0 99 99] /Contents 4 0 R>> endobj
+4 0 obj <</Length 35>> stream
+BT /Helv 9 Tf 9 50 Td (Check) Tj ET
+endstream endobj
+trailer <</Root 1 0 R>>
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+
+
+async def diagnose() -> AsyncGenerator[Check]:
+    links: dict[str, Callable[[], Awaitable[str]]] = {
+        "settings": _settings,
+        "extension": _extension,
+        "manifests": _manifests,
+        "host": _host,
+        "pdf": _pdf,
+        "model": _model,
+    }
+    for name, use in links.items():
+        try:
+            yield Check(name, True, await use())
+        except Exception as error:
+            yield Check(name, False, str(as_reported(error)))
+    with contextlib.suppress(SidelightError):  # broken settings are reported above
+        for advice in await gather_advice(settings.load()):
+            yield Check(advice.topic, True, advice.text)
+
+
+async def _settings() -> str:
+    settings.load()
+    return str(paths.settings_file())
+
+
+async def _extension() -> str:
+    if not installation.extension_is_current():
+        raise SidelightError(f"{paths.extension_dir()} is missing or out of date. {_SETUP}")
+    return str(paths.extension_dir())
+
+
+def _launchers() -> dict[str, str]:
+    """The program that each registered browser would start."""
+    launchers = {}
+    for registration in manifest_installer.registrations():
+        manifest = manifest_installer.find_manifest(registration) or {}
+        if manifest_installer.extension_origin() in manifest.get("allowed_origins", ()) and manifest.get("path"):
+            launchers[registration.browser] = str(manifest["path"])
+        elif registration.manifest.parent.parent.exists():  # a profile that was deleted needs nothing
+            option = f" --user-data-dir {registration.browser}" if registration.is_custom_profile else ""
+            raise SidelightError(
+                f"The manifest for {registration.browser} is missing or wrong. Run `sidelight setup{option}`."
+            )
+    if not launchers:
+        raise SidelightError(f"The host is not registered with any browser. {_SETUP}")
+    return launchers
+
+
+async def _manifests() -> str:
+    return "Registered with " + ", ".join(_launchers())
+
+
+async def _host() -> str:
+    for launcher in set(_launchers().values()):
+        await asyncio.to_thread(_shake_hands, launcher)
+    return "Started through its manifest, and shook hands"
+
+
+def _shake_hands(launcher: str) -> None:
+    hello = framing.frame({"type": "hello", "protocol": framing.PROTOCOL})
+    try:
+        host = subprocess.run(
+            [launcher, manifest_installer.extension_origin()], input=hello, capture_output=True, timeout=20
+        )
+        reply = framing.read_message(io.BytesIO(host.stdout)) or {}
+    except (OSError, subprocess.TimeoutExpired, SidelightError) as error:
+        raise SidelightError(f"The host {launcher} does not start: {error}. {_SETUP}") from error
+    if reply.get("protocol") != framing.PROTOCOL:
+        cause = host.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it is another version"
+        raise SidelightError(f"The host {launcher} did not shake hands: {cause}. {_SETUP}")
+
+
+async def _pdf() -> str:
+    try:
+        async for _ in read_source(Source("check.pdf", _ONE_PAGE_PDF), ReadOptions()):
+            pass
+    except SidelightError as error:
+        raise SidelightError("The PDF reader does not work. Install Sidelight again.") from error
+    return "Read a page"
+
+
+async def _model() -> str:
+    chosen = settings.load().model
+    async with contextlib.aclosing(Model()) as model:
+        async for _ in model.generate(chosen.model_copy(update={"max_tokens": 1}), [{"role": "user", "content": "Hi"}]):
+            pass
+    status = model_status(chosen)
+    return f"{status.name} answered" + (
+        ". It is a weak model: try `sidelight models upgrade`" * (status.state == "weak")
+    )

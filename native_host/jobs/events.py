@@ -1,0 +1,41 @@
+"""What jobs yield. A job that fails raises a SidelightError instead."""
+
+from dataclasses import dataclass
+
+from native_host.document import Document
+from native_host.progress import Progress
+from native_host.retrieval.claims import Claim, Text
+from native_host.retrieval.index import Index
+from native_host.retrieval.pack import Pack
+from native_host.retrieval.passages import Passage
+
+__all__ = ["AnswerEvent", "Claim", "Done", "KeySentences", "Opened", "Sources", "Text"]
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    """The end of a read. `key` names the document in later requests to the same host."""
+
+    key: str
+    document: Document
+    index: Index
+
+
+@dataclass(frozen=True, slots=True)
+class KeySentences:
+    passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    pack: Pack
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    first_token_s: float | None
+    total_s: float
+    cut_short: bool = False
+
+
+AnswerEvent = Progress | KeySentences | Sources | Text | Claim | Done

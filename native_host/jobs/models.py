@@ -1,0 +1,66 @@
+"""Chooses, fetches and tries out the local model."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from native_host import settings
+from native_host.errors import ModelLoadError, ModelServerError, ModelUnavailableError
+from native_host.llm import catalogue, files, speed
+from native_host.llm.obtain import obtain
+from native_host.llm.runtime import Launch, run_server, usable_gpu
+from native_host.progress import Progress
+
+_WORTH_TRYING_ANOTHER = (ModelUnavailableError, ModelLoadError, ModelServerError)
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Ready:
+    name: str
+
+
+ModelEvent = Progress | Skipped | Ready
+
+
+async def use_model(name: str) -> AsyncGenerator[Progress | Ready]:
+    """Makes a model the local one, but only once it has loaded and answered."""
+    async with aclosing(obtain(name)) as steps:
+        async for progress in steps:
+            yield progress
+    yield Progress("loading", f"Trying {files.display_name(name)}")
+    launch = Launch.of(settings.load().model.model_copy(update={"name": name}))
+    async with run_server(launch, speed.MEASURING_BATCH) as server:
+        await speed.measure(server)
+    settings.store("model.name", name)
+    yield Ready(name)
+
+
+async def use_best_model(*, upgrade: bool = False) -> AsyncGenerator[ModelEvent]:
+    """Keeps the current model if it works; otherwise, or to upgrade, takes the best that can be had."""
+    model = settings.load().model
+    gpu = await usable_gpu(model.runtime) if model.gpu_layers else None
+    names = [each.name for each in catalogue.preferred(gpu.memory if gpu else 0)]
+    if upgrade and model.name and files.find(model.name):
+        names.remove(catalogue.TINY.name)  # never a step up
+    elif model.name and not upgrade:
+        names.insert(0, model.name)
+    reason = ""
+    for name in dict.fromkeys(names):
+        try:
+            async with aclosing(use_model(name)) as events:
+                async for event in events:
+                    yield event
+            return
+        except _WORTH_TRYING_ANOTHER as error:
+            reason = str(error).partition(" Run `")[0]
+            yield Skipped(files.display_name(name), reason)
+    raise ModelUnavailableError(
+        f"No {'better ' if upgrade and model.name else ''}model could be set up. {reason} "
+        "If you have a GGUF file, run `sidelight models use FILE.gguf`."
+    )

@@ -1,0 +1,1 @@
+"""Models, the servers that run them, and the client that talks to those."""

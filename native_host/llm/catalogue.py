@@ -1,0 +1,36 @@
+"""The models that Sidelight knows by name, and which suits a machine."""
+
+from dataclasses import dataclass
+
+from native_host.system.hardware import GB
+
+
+@dataclass(frozen=True, slots=True)
+class CatalogueModel:
+    name: str
+    reference: str
+    """A hub repository, with the quantisation to take from it."""
+    download_gb: float
+    use: str
+    wants_gpu: bool = False
+
+
+TINY = CatalogueModel("tiny", "HuggingFaceTB/SmolLM2-360M-Instruct", 0.7, "Last resort: quick, weak, English only")
+CATALOGUE = (
+    CatalogueModel("qwen3.5-4b", "ggml-org/Qwen3.5-4B-GGUF:Q4_K_M", 3.0, "Best, with a GPU or Apple Silicon", True),
+    CatalogueModel("qwen3-4b", "Qwen/Qwen3-4B-GGUF:Q4_K_M", 2.5, "Second choice with a GPU", True),
+    CatalogueModel("qwen3.5-0.8b", "ggml-org/Qwen3.5-0.8B-GGUF:Q8_0", 0.8, "Best on a CPU"),
+    CatalogueModel("qwen3-0.6b", "Qwen/Qwen3-0.6B-GGUF:Q8_0", 0.6, "Second choice on a CPU"),
+    TINY,
+)
+# A 4B model's weights and context, with room left for the browser.
+_GPU_MEMORY_NEEDED = 5.8 * GB
+
+
+def reference_for(name: str) -> str:
+    return next((model.reference for model in CATALOGUE if model.name == name), name)
+
+
+def preferred(gpu_memory: int) -> list[CatalogueModel]:
+    """The models to try, best first, given the memory of the GPU that the runtime can use (0 for none)."""
+    return [model for model in CATALOGUE if not model.wants_gpu or gpu_memory >= _GPU_MEMORY_NEEDED]

@@ -1,0 +1,146 @@
+"""The one client for every OpenAI-compatible server."""
+
+import json
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import Any
+
+import aiohttp
+
+from native_host.errors import ContextError, ModelServerError, SidelightError
+from native_host.llm.messages import CutShort, Endpoint, Message
+from native_host.llm.thinking import ThinkingFilter
+from native_host.progress import Progress
+from native_host.settings import ModelSettings
+from native_host.web.session import open_session
+from ocr.text import one_line
+
+# A server that reports no progress is silent for as long as it takes to load a model and read the prompt.
+_CHAT_TIMEOUT = aiohttp.ClientTimeout(connect=10, sock_read=600)
+
+
+class _RejectedError(ModelServerError):
+    """The server did not accept the request's fields."""
+
+
+async def list_models(endpoint: Endpoint, seconds: float = 10) -> list[str]:
+    async with _request(endpoint, "/models", None, aiohttp.ClientTimeout(total=seconds)) as response:
+        return [str(model["id"]) for model in (await response.json(content_type=None))["data"] or ()]
+
+
+async def stream_chat(
+    endpoint: Endpoint, model: ModelSettings, messages: Sequence[Message]
+) -> AsyncGenerator[Progress | str | CutShort]:
+    standard = {
+        "model": "local" if endpoint.owned else model.remote_name or await _default_model(endpoint),
+        "messages": messages,
+        "stream": True,
+        "max_tokens": model.max_tokens,
+        "temperature": model.temperature,
+        "top_p": model.top_p,
+    }
+    # A strict server rejects fields that it does not know, so it is asked again with the standard ones.
+    for body in (standard | _extensions(model), standard):
+        try:
+            async with _request(endpoint, "/chat/completions", body, _CHAT_TIMEOUT) as response:
+                async for event in _events(response):
+                    yield event
+            return
+        except _RejectedError:
+            if body is standard:
+                raise
+
+
+def _extensions(model: ModelSettings) -> dict[str, Any]:
+    """Each server has its own names for these, and most ignore the others'."""
+    return {
+        "top_k": model.top_k,
+        "repeat_penalty": model.repeat_penalty,
+        "repetition_penalty": model.repeat_penalty,
+        "return_progress": True,
+        "chat_template_kwargs": {"enable_thinking": False},
+        "enable_thinking": False,
+        "reasoning_effort": "none",
+    }
+
+
+async def _default_model(endpoint: Endpoint) -> str:
+    # Ollama lists its cloud models beside the local ones; a page must not go there unasked.
+    for name in await list_models(endpoint):
+        if "embed" not in name.lower() and "cloud" not in name.lower():
+            return name
+    raise ModelServerError(f"{endpoint.url} lists no local chat model. Load one there, or set model.remote_name.")
+
+
+async def _events(response: aiohttp.ClientResponse) -> AsyncIterator[Progress | str | CutShort]:
+    thinking = ThinkingFilter()
+    finish_reason = None
+    async for line in response.content:
+        field, _, data = line.strip().partition(b":")
+        if field != b"data":
+            continue
+        if data.strip() == b"[DONE]":
+            finish_reason = finish_reason or "stop"
+            break
+        chunk = json.loads(data)
+        if "error" in chunk:
+            raise ModelServerError(f"The model server failed: {_reason(data.decode())}")
+        if read := chunk.get("prompt_progress"):
+            yield Progress("prompt", "The model is reading", read["processed"] / max(read["total"], 1))
+        for choice in chunk.get("choices") or ():
+            finish_reason = choice.get("finish_reason") or finish_reason
+            if text := thinking.feed((choice.get("delta") or {}).get("content") or ""):
+                yield text
+    if not finish_reason:
+        raise ModelServerError("The model server stopped in the middle of its answer. Try again.")
+    if text := thinking.finish():
+        yield text
+    if finish_reason == "length":
+        yield CutShort()
+
+
+@asynccontextmanager
+async def _request(
+    endpoint: Endpoint, path: str, body: dict[str, Any] | None, timeout: aiohttp.ClientTimeout
+) -> AsyncIterator[aiohttp.ClientResponse]:
+    method, headers = "POST" if body else "GET", {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
+    try:
+        # No proxy and no redirect: page text goes to the configured server and nowhere else.
+        async with (
+            open_session(timeout, use_proxy=False) as session,
+            session.request(method, endpoint.url + path, json=body, headers=headers, allow_redirects=False) as response,
+        ):
+            if response.status != 200:
+                raise _refusal(endpoint, response.status, await response.text(errors="replace"))
+            yield response
+    except TimeoutError as error:
+        raise ModelServerError(f"The model server at {endpoint.url} did not answer in time.") from error
+    except aiohttp.ClientError as error:
+        if endpoint.owned or not isinstance(error, aiohttp.ClientConnectorError):
+            raise ModelServerError("The model server stopped in the middle of its answer. Try again.") from error
+        raise ModelServerError(
+            f"Cannot reach the model server at {endpoint.url}. Start it, or go back to the local model with "
+            "`sidelight config set model.url`."
+        ) from error
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise ModelServerError(f"{endpoint.url} does not answer like an OpenAI-compatible server.") from error
+
+
+def _refusal(endpoint: Endpoint, status: int, body: str) -> SidelightError:
+    reason = _reason(body)
+    if status in (401, 403):
+        return ModelServerError(f"{endpoint.url} wants another key. Run `sidelight config set model.api_key KEY`.")
+    if status == 400 and "context" in body.lower():
+        return ContextError(f"The prompt is too long for the server: {reason} Set model.context_size to match it.")
+    remedy = " Check model.url and model.remote_name." if status == 404 else ""
+    failure = _RejectedError if status in (400, 422) else ModelServerError
+    return failure(f"The model server answered HTTP {status}: {reason}{remedy}")
+
+
+def _reason(body: str) -> str:
+    try:
+        error = json.loads(body)["error"]
+        body = error if isinstance(error, str) else error["message"]
+    except (ValueError, KeyError, TypeError):
+        pass
+    return one_line(body)[:300].rstrip(".") + "."

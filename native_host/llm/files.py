@@ -1,0 +1,67 @@
+"""Where each named model's files are on this machine."""
+
+import re
+import shutil
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from native_host import paths
+from native_host.errors import ModelUnavailableError, NoModelError
+from native_host.llm.catalogue import CATALOGUE, reference_for
+
+HUB_REFERENCE = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?::(?P<choice>[\w./-]+))?", re.ASCII)
+LATER_PART = re.compile(r"-(?!00001)\d{5}-of-\d{5}\.gguf$")
+
+
+def canonical_name(given: str) -> str:
+    """A catalogue name, a hub reference or an absolute path, from what the user typed."""
+    if any(given.lower() == model.name for model in CATALOGUE):
+        return given.lower()
+    path = Path(given).expanduser()
+    if path.is_file():
+        return str(path.absolute())
+    reference = given.removeprefix("https://huggingface.co/").removeprefix("hf.co/").partition("?")[0].rstrip("/")
+    reference = re.sub(r"/(?:blob|resolve)/main/", ":", reference)
+    if given.lower().endswith(".gguf") and not ((hub := HUB_REFERENCE.fullmatch(reference)) and hub["choice"]):
+        raise ModelUnavailableError(f"There is no file {path}.")
+    if not HUB_REFERENCE.fullmatch(reference):
+        names = ", ".join(model.name for model in CATALOGUE)
+        raise ModelUnavailableError(f"{given} is not a model. Name one of {names}, a hub repository or a GGUF file.")
+    return reference
+
+
+def folder_for(name: str) -> Path:
+    return paths.models_dir() / quote(reference_for(name), safe="")
+
+
+def find(name: str) -> Path | None:
+    if Path(name).is_absolute():
+        return Path(name) if Path(name).is_file() else None
+    return next((file for file in sorted(folder_for(name).glob("*.gguf")) if not LATER_PART.search(file.name)), None)
+
+
+def require(name: str) -> Path:
+    if not name:
+        raise NoModelError("No model is set up yet. Run `sidelight setup`.")
+    if not (file := find(name)):
+        remedy = "sidelight setup" if Path(name).is_absolute() else f"sidelight models use {name}"
+        raise NoModelError(f"The model {name} is not on this machine. Run `{remedy}`.")
+    return file
+
+
+def downloaded() -> list[str]:
+    names = {model.reference: model.name for model in CATALOGUE}
+    references = (unquote(folder.name) for folder in sorted(paths.models_dir().glob("*/")))
+    return [names.get(reference, reference) for reference in references if find(reference)]
+
+
+def remove(name: str) -> None:
+    if Path(name).is_absolute():
+        raise ModelUnavailableError("That file is your own, so Sidelight does not delete it.")
+    if not folder_for(name).is_dir():
+        raise ModelUnavailableError(f"The model {name} is not on this machine.")
+    shutil.rmtree(folder_for(name))
+
+
+def display_name(name: str) -> str:
+    return Path(name).stem if Path(name).is_absolute() else name

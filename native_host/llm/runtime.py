@@ -1,0 +1,100 @@
+"""Starts a local model server, in either runtime, on loopback with a random key."""
+
+import importlib.util
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import psutil
+
+from native_host.errors import ModelLoadError
+from native_host.llm import files
+from native_host.llm.messages import Endpoint
+from native_host.settings import ModelSettings
+from native_host.system.children import Child, run_child
+from native_host.system.hardware import GB, physical_cores
+from native_host.system.pip import pip_install_command
+
+_SERVERS = {"embedded": "native_host.llm.embedded_server", "llama-cpp-python": "native_host.llm.compiled_server"}
+_LIBRARIES = {"embedded": "xllamacpp", "llama-cpp-python": "llama_cpp"}
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    """Everything that a server is started with; a change to any of it needs a new server."""
+
+    runtime: str
+    file: str
+    context_size: int
+    threads: int
+    gpu_layers: int
+
+    @classmethod
+    def of(cls, model: ModelSettings) -> "Launch":
+        file = str(files.require(model.name))
+        return cls(model.runtime, file, model.context_size, model.threads or physical_cores(), model.gpu_layers)
+
+
+@dataclass(frozen=True, slots=True)
+class Server:
+    launch: Launch
+    endpoint: Endpoint
+    process: Child
+
+
+@dataclass(frozen=True, slots=True)
+class Gpu:
+    name: str
+    memory: int
+
+
+def library_file(runtime: str) -> Path:
+    spec = importlib.util.find_spec(_LIBRARIES[runtime])
+    if not spec or not spec.origin:
+        package = "xllamacpp" if runtime == "embedded" else "llama-cpp-python[server]"
+        raise ModelLoadError(f"The {runtime} runtime is not installed. Run `{pip_install_command(package)}`.")
+    return Path(spec.origin)
+
+
+async def usable_gpu(runtime: str) -> Gpu | None:
+    async with run_child(_SERVERS[runtime], {"list_gpus": True}) as child:
+        return max((Gpu(**gpu) for gpu in await child.receive() or ()), key=lambda gpu: gpu.memory, default=None)
+
+
+@asynccontextmanager
+async def run_server(launch: Launch, batch: int) -> AsyncIterator[Server]:
+    _check_memory(Path(launch.file))
+    key = secrets.token_urlsafe(32)
+    async with run_child(_SERVERS[launch.runtime], asdict(launch) | {"key": key, "batch": batch}) as child:
+        if not (address := await child.receive()):
+            raise ModelLoadError(
+                f"{Path(launch.file).name} did not load ({_cause(await child.last_words())}). "
+                "Run `sidelight setup` to get a model that does."
+            )
+        yield Server(launch, Endpoint(f"{address}/v1", key, owned=True), child)
+
+
+def _cause(log: str) -> str:
+    lines = [line.strip() for line in log.splitlines() if line.strip()]
+    errors = (line.partition("error loading model: ")[2] for line in lines)
+    return next(filter(None, errors), lines[-1] if lines else "the server ended without a word")[:200]
+
+
+def _check_memory(file: Path) -> None:
+    """A lone model may push idle programs into swap; a second copy of it must fit in what is free."""
+    needed, memory = file.stat().st_size * 1.2, psutil.virtual_memory()
+    if needed > memory.total or (needed > memory.available and _another_server_runs()):
+        raise ModelLoadError(
+            f"{file.name} needs {needed / GB:.1f} GB of memory and {memory.available / GB:.1f} GB is free. "
+            "Close other programs, or pick a smaller model from `sidelight models`."
+        )
+
+
+def _another_server_runs() -> bool:
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if set(_SERVERS.values()).intersection(process.cmdline()):
+                return True
+    return False

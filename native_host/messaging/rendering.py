@@ -1,0 +1,122 @@
+"""Markdown and LaTeX to HTML that is safe to put in the panel."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from html import escape
+from xml.etree import ElementTree
+
+import nh3
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from native_host.markdown import FORMULA, formula_parts, markdown_parser
+
+# Noncharacters carry the host's marks through Markdown. The model's text is cleared of them first.
+_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
+_MARK = re.compile(rf"{_OPEN}(\d*){_CLOSE}")
+UNSUPPORTED_MARK = _OPEN + _CLOSE
+_MATHML_TAGS = set(
+    [
+        "math",
+        "mrow",
+        "mi",
+        "mn",
+        "mo",
+        "mtext",
+        "mspace",
+        "mfrac",
+        "msqrt",
+        "mroot",
+        "msub",
+        "msup",
+        "msubsup",
+        "munder",
+        "mover",
+        "munderover",
+        "mmultiscripts",
+        "mprescripts",
+        "mtable",
+        "mtr",
+        "mtd",
+        "mstyle",
+        "mpadded",
+        "mphantom",
+    ]
+)
+_MATHML_ATTRIBUTES = set(
+    [
+        "display",
+        "displaystyle",
+        "scriptlevel",
+        "mathvariant",
+        "stretchy",
+        "fence",
+        "form",
+        "accent",
+        "largeop",
+        "movablelimits",
+        "linethickness",
+        "columnalign",
+        "minsize",
+        "maxsize",
+        "lspace",
+        "rspace",
+        "width",
+    ]
+)
+
+
+def citation_mark(number: int) -> str:
+    return f"{_OPEN}{number}{_CLOSE}"
+
+
+def without_marks(text: str) -> str:
+    return _MARK.sub("", text).replace(_OPEN, "").replace(_CLOSE, "")
+
+
+def render_answer(markdown: str) -> str:
+    return without_marks(_parser().render(markdown))
+
+
+def render_quote(text: str, *, formulas: bool = True) -> str:
+    html, position = "", 0
+    for match in FORMULA.finditer(text) if formulas else ():
+        html += escape(text[position : match.start()]) + _typeset(formula_parts(match)[0], False)
+        position = match.end()
+    return html + escape(text[position:])
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # No links or images: a page could talk the model into writing one that carries the page's text away.
+    parser = markdown_parser(html=False, typeset=_typeset).disable(["image", "link", "autolink", "reference"])
+    parser.options["breaks"] = True
+    parser.add_render_rule("text", _text_with_marks)
+    return parser
+
+
+def _text_with_marks(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    return _MARK.sub(_mark_element, escape(tokens[index].content))
+
+
+def _mark_element(mark: re.Match[str]) -> str:
+    """Empty elements, labelled by the style sheet, so that an answer's text is the model's words alone."""
+    if number := mark[1]:
+        return f'<button type="button" class="cite" data-cite="{number}" aria-label="Show source {number}"></button>'
+    label = "No supporting passage found"
+    return f'<span class="unsupported" role="img" aria-label="{label}" title="{label}"></span>'
+
+
+@lru_cache(maxsize=256)
+def _typeset(latex: str, display: bool) -> str:
+    from latex2mathml.converter import convert_to_element  # slow to load, and most pages have no formula
+
+    # The converter lays out `aligned` only under its other name.
+    source = re.sub(r"(\\(?:begin|end))\{aligned\}", r"\1{align*}", without_marks(latex))
+    try:
+        element = convert_to_element(source, display="block" if display else "inline")
+    except Exception:  # its errors share no base class, and half a formula is normal while streaming
+        return f"<code>{escape(latex)}</code>"
+    mathml = re.sub(r"&amp;(?=#x[0-9A-Fa-f]+;)", "&", ElementTree.tostring(element, encoding="unicode"))
+    return nh3.clean(mathml, tags=_MATHML_TAGS, attributes={"*": _MATHML_ATTRIBUTES})

@@ -1,0 +1,50 @@
+"""The requests that the extension may make."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from native_host.errors import BadRequestError
+from native_host.llm.prompts import Turn
+from native_host.retrieval.selection import Selection
+
+
+class Status(BaseModel):
+    type: Literal["status"]
+
+
+class Read(BaseModel):
+    """Reads the bytes that earlier `chunk` messages with the same id brought."""
+
+    type: Literal["read"]
+    url: str
+    media_type: str
+
+
+class Summarize(BaseModel):
+    type: Literal["summarize"]
+    document: str
+
+
+class Ask(BaseModel):
+    type: Literal["ask"]
+    document: str
+    question: str
+    earlier: list[Turn] = []
+    selection: Selection | None = None
+
+
+class GetModel(BaseModel):
+    type: Literal["get_model"]
+
+
+Request = Status | Read | Summarize | Ask | GetModel
+_REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="type")])
+
+
+def parse_request(message: object) -> Request:
+    try:
+        return _REQUEST.validate_python(message)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise BadRequestError(f"The host cannot use this request ({problem['type']} at {problem['loc']}).") from error

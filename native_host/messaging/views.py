@@ -1,0 +1,99 @@
+"""Documents and answers in the shape that the panel shows."""
+
+import time
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import asdict
+from typing import Any
+
+from native_host.jobs.events import AnswerEvent, Claim, Done, KeySentences, Opened, Sources, Text
+from native_host.markdown import FORMULA
+from native_host.messaging.rendering import UNSUPPORTED_MARK, citation_mark, render_answer, render_quote, without_marks
+from native_host.progress import Progress
+from native_host.retrieval.passages import Sentence
+from native_host.retrieval.words import words
+
+Reply = dict[str, Any]
+# Each update renders the whole answer again, so a fast model's tokens are shown in groups.
+_SECONDS_BETWEEN_UPDATES = 0.04
+
+
+def progress_reply(progress: Progress) -> Reply:
+    return {"type": "progress"} | asdict(progress)
+
+
+def document_view(opened: Opened) -> Reply:
+    document = opened.document
+    return {
+        "key": opened.key,
+        "title": document.title,
+        "words": sum(len(words(block.text)) for block in document.blocks if block.main),
+        "pages": len(document.pages),
+        "notice": document.notice,
+        "pdf_links": [asdict(link) for link in document.pdf_links],
+    }
+
+
+async def answer_replies(events: AsyncGenerator[AnswerEvent]) -> AsyncGenerator[Reply]:
+    answer = _Answer()
+    updated = 0.0
+    async with aclosing(events):
+        async for event in events:
+            match event:
+                case Progress():
+                    yield progress_reply(event)
+                case KeySentences(passages):
+                    yield {"type": "key_sentences", "quotes": [_quote(each.sentences[0]) for each in passages]}
+                case Sources(pack):
+                    seen = [_quote(passage.sentences[0], passage.text) for passage in pack.passages]
+                    yield {"type": "sources", "coverage": pack.coverage, "passages": seen}
+                case Text() | Claim():
+                    answer.add(event)
+                    if isinstance(event, Claim) or time.monotonic() - updated > _SECONDS_BETWEEN_UPDATES:
+                        updated = time.monotonic()
+                        yield answer.reply()
+                case Done():
+                    yield answer.reply()
+                    yield {"type": "done", "cut_short": event.cut_short}
+
+
+class _Answer:
+    """Numbers each quoted sentence in the order that the answer first cites it."""
+
+    def __init__(self) -> None:
+        self._marked = ""
+        self._numbers: dict[Sentence, int] = {}
+        self._quotes: list[Reply] = []
+
+    def add(self, event: Text | Claim) -> None:
+        if isinstance(event, Text):
+            self._marked += without_marks(event.text)
+            return
+        for citation in event.citations:
+            if citation.sentence not in self._numbers:
+                self._quotes.append(_quote(citation.sentence))
+                self._numbers[citation.sentence] = len(self._quotes)
+            self._marked += citation_mark(self._numbers[citation.sentence])
+        if not event.citations:
+            self._marked += UNSUPPORTED_MARK
+
+    def reply(self) -> Reply:
+        return {
+            "type": "text",
+            "html": render_answer(self._marked),
+            "text": without_marks(self._marked),
+            "citations": self._quotes,
+            "unsupported": self._marked.count(UNSUPPORTED_MARK),
+        }
+
+
+def _quote(first: Sentence, text: str = "") -> Reply:
+    """`find` is the text as the page has it, where a formula is drawn and not spelled in LaTeX."""
+    text, block = text or first.text, first.block
+    is_code = block.kind == "code"
+    return {
+        "html": render_quote(text, formulas=not is_code),
+        "find": text if is_code else FORMULA.sub(" ", text),
+        "anchor": block.anchor,
+        "page": block.page,
+    }

@@ -1,0 +1,59 @@
+"""Where Sidelight keeps things. Standard library only: the installer uses it before anything is installed."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+SAMPLE = _PACKAGE / "sample.md"
+
+
+def home() -> Path:
+    if moved := os.environ.get("SIDELIGHT_HOME"):
+        return Path(moved).expanduser().absolute()
+    if sys.platform == "win32":
+        return Path(os.environ["LOCALAPPDATA"], "Sidelight")
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Application Support/Sidelight"
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "sidelight")
+
+
+def settings_file() -> Path:
+    return home() / "settings.toml"
+
+
+def models_dir() -> Path:
+    return home() / "models"
+
+
+def extension_dir() -> Path:
+    """The folder that the user loads in the browser; upgrades refill it in place."""
+    return home() / "chrome-extension"
+
+
+def bundled_extension_dir() -> Path:
+    in_wheel = _PACKAGE / "chrome_extension"
+    return in_wheel if in_wheel.is_dir() else _PACKAGE.parent / "chrome_extension"
+
+
+def environment_dir() -> Path:
+    return home() / "environment"
+
+
+def program_in(environment: Path, name: str) -> Path:
+    return environment / "Scripts" / f"{name}.exe" if sys.platform == "win32" else environment / "bin" / name
+
+
+def command_link() -> Path:
+    return Path.home() / ".local/bin/sidelight"
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replaces the file in one step, readable by its owner alone."""
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        draft = Path(scratch, path.name)
+        draft.touch(0o600)
+        draft.write_text(text, "utf-8")
+        draft.replace(path)

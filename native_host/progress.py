@@ -1,0 +1,11 @@
+"""The one event that parts, as well as jobs, can report."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    stage: Literal["reading", "waiting", "loading", "prompt", "downloading", "converting"]
+    message: str
+    fraction: float | None = None

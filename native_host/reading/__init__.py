@@ -1,0 +1,1 @@
+"""Bytes of any supported kind to a Document."""

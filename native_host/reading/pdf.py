@@ -1,0 +1,53 @@
+"""Reads a PDF in worker processes, so that a page that crashes or hangs costs that page alone."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from typing import Any
+
+from native_host.document import Document
+from native_host.errors import PdfFailedError
+from native_host.progress import Progress
+from native_host.source import ReadOptions, Source
+from native_host.system.children import Child, run_child
+from ocr.blocks import Block, Page
+from ocr.layout import without_running_heads
+
+WORKER = "native_host.reading.pdf_worker"
+SECONDS_PER_PAGE = 30.0
+
+
+async def read_pdf(source: Source, options: ReadOptions) -> AsyncGenerator[Progress | Document]:
+    pages: list[Page] = []
+    while True:
+        request = {"password": options.password, "ranges": options.pages, "skip": len(pages)}
+        async with run_child(WORKER, request, source.data) as worker:
+            opened = await _reply(worker)
+            if opened is None:
+                raise PdfFailedError("The PDF could not be opened: it is damaged. Download it again.")
+            if "error" in opened:
+                raise PdfFailedError(opened["error"], opened["code"])
+            numbers = opened["numbers"]
+            for number in numbers[len(pages) :]:
+                yield Progress("reading", f"Reading page {number}", len(pages) / len(numbers))
+                reply = await _reply(worker)
+                pages.append(Page(number, "unread") if reply is None else _page(reply))
+                if reply is None:
+                    break
+        if len(pages) == len(numbers):
+            break
+    pages = without_running_heads(pages)
+    blocks = tuple(block for page in pages for block in page.blocks)
+    cut_off = opened["repaired"] and b"%%EOF" not in source.data[-2048:]
+    yield Document(source.name, opened["title"], blocks, tuple(pages), damaged=cut_off)
+
+
+async def _reply(worker: Child) -> Any:
+    try:
+        return await asyncio.wait_for(worker.receive(), SECONDS_PER_PAGE)
+    except TimeoutError:
+        return None
+
+
+def _page(reply: dict[str, Any]) -> Page:
+    blocks = tuple(Block(**{**block, "box": tuple(block["box"])}) for block in reply["blocks"])
+    return Page(reply["number"], reply["method"], blocks)

@@ -1,0 +1,1 @@
+"""Passages, ranking, evidence packs and citation checks."""

@@ -1,0 +1,116 @@
+"""Follows a model's answer as it streams, and checks each sentence against the evidence once it is whole."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from native_host.markdown import FORMULA
+from native_host.retrieval.pack import Pack
+from native_host.retrieval.sentences import sentence_ends
+from native_host.retrieval.support import Citation, find_support, makes_a_claim
+from native_host.retrieval.words import letters
+
+# The host numbers citations itself, so a model's own are dropped. "x[1]" and "in [0, 1]" are not citations.
+_OWN_CITATION = re.compile(
+    r"(?:(?<=[.!?。])|[ \t]+)(?:\[\^?[1-9]\d?(?:\s*[,–-]\s*\d\d?)*\])+(?=\s*(?:[.;|]|$)|\s+[A-Z])"
+)
+_MAY_CHANGE = re.compile(r"(?:[\s|]|\[\^?[\d,–\s-]*\]?)*$")
+_LIST_MARK = re.compile(r"^\s*(?:[-*+•>]|\d+[.)])\s+")
+_FENCE = re.compile(r"\s*(?:```|~~~|\$\$\s*$|\\[\[\]]\s*$)")
+_ADMITS_GAP = re.compile(
+    r"\b(?:page|text|passages?|document|excerpts?|article) (?:\w+ )?(?:does not|doesn't|do not|don't) "
+    r"(?:say|mention|state|specify|provide|contain|give)|\bI (?:do not|don't|cannot|can't) (?:know|find)",
+    re.IGNORECASE,
+)
+_SHORTEST_LOOP = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """Follows the Text that ends the sentence. No citations means that the evidence was not found to support it."""
+
+    text: str
+    citations: tuple[Citation, ...]
+
+
+class ClaimChecker:
+    def __init__(self, pack: Pack, question: str = "") -> None:
+        self._pack = pack
+        self._question = question
+        self._pending = ""  # from the start of the current sentence
+        self._shown = 0
+        self._line = ""  # the finished sentences of the current line
+        self._previous_line = ""
+        self._fenced = False
+        self._said: list[str] = []
+        self.looping = False
+        """True once the model has begun to repeat itself; nothing more is passed on."""
+
+    def feed(self, delta: str) -> Iterator[Text | Claim]:
+        self._pending += delta
+        while not self.looping and (end := self._sentence_end()) is not None:
+            yield from self._close(end)
+        settled = _MAY_CHANGE.sub("", self._pending, count=1)
+        so_far = letters(_LIST_MARK.sub("", settled))
+        may_be_repeat = not self._fenced and any(said.startswith(so_far) for said in self._said)
+        if not self.looping and not may_be_repeat and len(settled) > self._shown:
+            yield Text(settled[self._shown :])
+            self._shown = len(settled)
+
+    def finish(self, *, cut_short: bool = False) -> Iterator[Text | Claim]:
+        self._pending = self._pending.rstrip()
+        # A sentence that was cut off is passed on unchecked: its missing half could reverse it.
+        self._fenced |= cut_short
+        if not self.looping:
+            yield from self._close(len(self._pending))
+
+    def _sentence_end(self) -> int | None:
+        start = len(self._pending) - len(self._pending.lstrip())
+        line, newline, _ = self._pending[start:].partition("\n")
+        if not self._fenced and not line.startswith("|"):
+            # Blanked, so that "It rained.[2] Then" ends after the bracket.
+            masked = _OWN_CITATION.sub(lambda match: "." * len(match[0]) if _follows_stop(match) else match[0], line)
+            for end in sentence_ends(masked):
+                if not _MAY_CHANGE.fullmatch(line, end):
+                    return start + end
+        return start + len(line.rstrip()) if newline else None
+
+    def _close(self, end: int) -> Iterator[Text | Claim]:
+        sentence, self._pending = self._pending[:end], self._pending[end:]
+        shown, self._shown = self._shown, 0
+        if "\n" in sentence:
+            self._previous_line, self._line = self._line, ""
+        self._line += sentence.lstrip("\n")
+        if toggles := bool(_FENCE.match(sentence.lstrip("\n"))):
+            self._fenced = not self._fenced
+        if toggles or self._fenced:
+            yield Text(sentence[shown:])
+            return
+        sentence = sentence[:shown] + _OWN_CITATION.sub("", sentence[shown:] if shown else sentence)
+        body = sentence.rstrip("| ") if self._line.startswith("|") else sentence
+        claim = _LIST_MARK.sub("", body).strip()
+        if (said := letters(claim)) in self._said:
+            self.looping = True
+            return
+        if len(said) >= _SHORTEST_LOOP and not self._line.startswith("|"):
+            self._said.append(said)
+        yield Text(body[shown:])
+        yield from self._check(claim)
+        if closing := sentence[max(len(body), shown) :]:
+            yield Text(closing)
+
+    def _check(self, claim: str) -> Iterator[Claim]:
+        is_table_header = self._line.startswith("|") and not self._previous_line.startswith("|")
+        is_label = claim.startswith("#") or claim.rstrip("*_").endswith((":", "?")) or is_table_header
+        if is_label or FORMULA.fullmatch(claim) or _ADMITS_GAP.search(claim) or not makes_a_claim(claim):
+            return
+        yield Claim(claim, find_support(claim, self._pack, self._question))
+
+
+def _follows_stop(match: re.Match[str]) -> bool:
+    return match.string[: match.start()].endswith((".", "!", "?", "。"))

@@ -1,0 +1,62 @@
+"""Picks the sentences that best stand for a document, from all parts of it, without a model."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import replace
+
+from native_host.retrieval.index import Index
+from native_host.retrieval.passages import Passage, Sentence
+from native_host.retrieval.words import terms
+
+_LEANS_ON_CONTEXT = re.compile(r"(?:This|That|These|Those|It|He|She|They|But|And|Also|However|Then|Such|So|Thus)\b")
+_WHOLE_SENTENCE = re.compile(r"""[.!。।]["'”’)]*$""")
+_USED_TERM_WEIGHT = 0.5
+
+
+def key_sentences(index: Index, count: int) -> list[Passage]:
+    """Up to `count` one-sentence passages in reading order: the best of each equal stretch of the document."""
+    candidates = _candidates(index, count)
+    frequency = Counter(term for _, sentence in candidates for term in set(sentence.terms))
+    weights = {term: math.log(times + 0.2) * index.rarity(term) for term, times in frequency.items()}
+    for term in weights.keys() & terms(index.title):
+        weights[term] = weights[term] * 1.5 + 1
+
+    def worth(candidate: tuple[Passage, Sentence]) -> float:
+        sentence = candidate[1]
+        content = sum(weights[term] for term in dict.fromkeys(sentence.terms)) / (len(sentence.terms) + 8)
+        opens_document = 1.5 if candidate is candidates[0] else 1
+        opens_paragraph = 1.25 if sentence.block.text.startswith(sentence.text) else 1
+        return content * opens_document * opens_paragraph * (0.6 if _LEANS_ON_CONTEXT.match(sentence.text) else 1)
+
+    chosen = []
+    count = min(count, len(candidates))
+    for nth in range(count):
+        stretch = candidates[len(candidates) * nth // count : len(candidates) * (nth + 1) // count]
+        passage, sentence = max(stretch, key=worth)
+        chosen.append(replace(passage, sentences=(sentence,)))
+        for term in set(sentence.terms):
+            weights[term] *= _USED_TERM_WEIGHT
+    return chosen
+
+
+def _candidates(index: Index, count: int) -> list[tuple[Passage, Sentence]]:
+    body = [passage for passage in index.main_passages if not passage.is_reference_list] or index.main_passages
+    everything = [(passage, sentence) for passage in body for sentence in passage.sentences]
+    prose = [candidate for candidate in everything if _is_statement(candidate[1])]
+    # A listing or a table has few full sentences; its lines stand in for them.
+    if len(prose) >= min(count, 3):
+        return prose
+    return [candidate for candidate in everything if len(candidate[1].terms) >= 3] or everything
+
+
+def _is_statement(sentence: Sentence) -> bool:
+    text = sentence.text
+    return (
+        sentence.block.kind in ("paragraph", "list")
+        and len(sentence.terms) >= 5
+        and len(text) <= 400
+        and not text[0].islower()
+        and bool(_WHOLE_SENTENCE.search(text))
+        and sum(map(str.isalpha, text)) > len(text) * 0.65
+    )

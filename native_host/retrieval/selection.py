@@ -1,0 +1,48 @@
+"""Finds the passages that hold the text that the user selected."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from native_host.retrieval.index import Index
+from native_host.retrieval.passages import Passage, split_passages
+from native_host.retrieval.words import letters, terms
+from ocr.blocks import Block
+from ocr.text import escape, one_line
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    text: str
+    before: str = ""
+    """The text just before it, which tells one occurrence of a word from another."""
+
+
+def selected_passages(index: Index, selection: Selection) -> list[Passage]:
+    texts = [letters(" ".join(sentence.text for sentence in passage.sentences)) for passage in index.passages]
+    starts = list(accumulate(map(len, texts), initial=0))
+    whole, wanted, before = "".join(texts), letters(selection.text), letters(selection.before)
+    for context in (before, before[-20:], "") if wanted else ():
+        if (found := whole.find(context + wanted)) >= 0:
+            start = found + len(context)
+            return index.passages[bisect_right(starts, start) - 1 : bisect_right(starts, start + len(wanted) - 1)]
+    return _closest(index, selection.text) or _standalone(selection.text, index.documents[0].source)
+
+
+def _closest(index: Index, text: str) -> list[Passage]:
+    """A selection with formulas or footnote marks in it does not match letter for letter."""
+    wanted = set(terms(text))
+    found: list[Passage] = []
+    missing = set(wanted)
+    for passage in index.search(dict.fromkeys(wanted, 1.0))[: len(text) // 300 + 2]:
+        if held := missing.intersection(terms(passage.text)):
+            found.append(passage)
+            missing -= held
+    return sorted(found, key=lambda passage: passage.position) if len(missing) <= len(wanted) / 4 else []
+
+
+def _standalone(text: str, source: str) -> list[Passage]:
+    """Text that the capture lacks, such as that of a frame out of reach, is evidence by itself."""
+    text = one_line(text)
+    passages = split_passages([Block("paragraph", text, escape(text))], source)
+    return [replace(passage, position=-1) for passage in passages]

@@ -1,0 +1,31 @@
+"""The bytes of something to read, before they are understood."""
+
+from dataclasses import dataclass
+
+from native_host.errors import TooLargeError
+
+MAX_BYTES = 256 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    name: str
+    """The path or URL, as the user gave it."""
+    data: bytes
+    media_type: str = ""
+    charset: str | None = None
+    base_url: str = ""
+    captured: bool = False
+    """From the extension, which sends a PDF or else HTML in UTF-8."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    pages: tuple[tuple[int, int], ...] = ()
+    password: str | None = None
+    use_cache: bool = True
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise TooLargeError(f"The source is over {MAX_BYTES // 2**20} MB, the most that Sidelight reads.")

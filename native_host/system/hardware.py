@@ -1,0 +1,49 @@
+"""What this machine has, whether or not the installed llama.cpp build can use it."""
+
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+GB = 10**9
+_WINDOWS_ADAPTERS = "(Get-CimInstance Win32_VideoController).Name"
+
+
+@dataclass(frozen=True, slots=True)
+class GraphicsCard:
+    name: str
+    nvidia: bool
+
+
+def physical_cores() -> int:
+    cores = psutil.cpu_count(logical=False) or os.cpu_count() or 1
+    return min(cores, len(os.sched_getaffinity(0))) if sys.platform == "linux" else cores
+
+
+def graphics_card() -> GraphicsCard | None:
+    """A discrete card, if there is one. Integrated graphics are no faster than the CPU beside them."""
+    if names := _output_lines("nvidia-smi", "--query-gpu=name", "--format=csv,noheader"):
+        return GraphicsCard(names[0], nvidia=True)
+    if sys.platform == "win32":
+        for name in _output_lines("powershell", "-NoProfile", "-Command", _WINDOWS_ADAPTERS):
+            if any(family in name for family in ("Radeon RX", "Radeon PRO", "Arc(TM) A", "Arc(TM) B")):
+                return GraphicsCard(name, nvidia=False)
+    for memory in Path("/sys/class/drm").glob("card*/device/mem_info_vram_total"):
+        if int(memory.read_text()) >= 4 * GB:
+            return GraphicsCard("AMD Radeon", nvidia=False)
+    return None
+
+
+def _output_lines(program: str, *arguments: str) -> list[str]:
+    if not (found := shutil.which(program)):
+        return []
+    try:
+        return subprocess.run(
+            [found, *arguments], capture_output=True, text=True, timeout=10, check=True
+        ).stdout.splitlines()
+    except subprocess.SubprocessError:
+        return []

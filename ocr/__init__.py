@@ -1,0 +1,1 @@
+"""PDFs to blocks. A library: it imports nothing from the host."""

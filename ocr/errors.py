@@ -1,0 +1,13 @@
+"""Why a PDF could not be read."""
+
+
+class PdfError(Exception):
+    code = "bad_pdf"
+
+
+class PasswordError(PdfError):
+    code = "password_needed"
+
+
+class PageRangeError(PdfError):
+    code = "bad_page_range"
