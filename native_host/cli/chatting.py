@@ -44,7 +44,7 @@ class _Conversation:
             raise BadRequestError("Sidelight answers from sources. Name one with /open SOURCE.")
         elif line == "/summary":
             answer = await print_answer(summarize(self.index, self.model, settings.load()))
-            self.turns.append(Turn("Summarize the text.", answer.words))
+            self.turns.append(Turn(None, answer.words))
         else:
             answer = await print_answer(ask(self.index, self.model, settings.load(), line, self.turns))
             self.turns.append(Turn(line, answer.words))

@@ -24,7 +24,7 @@ def ask(
 ) -> AsyncGenerator[AnswerEvent]:
     if not (question := clean(question).strip()):
         raise BadRequestError("The question is empty.")
-    last_turn = f"{earlier[-1].question} {earlier[-1].answer[:300]}" if earlier else ""
+    last_turn = f"{earlier[-1].question or ''} {earlier[-1].answer[:300]}" if earlier else ""
     selected = one_line(selection.text) if selection else ""
     return answer(
         model,

@@ -12,6 +12,7 @@ _SYSTEM = (
 )
 # Servers turn these into the model's own control tokens, which would let a page speak as the system.
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?s>|/?think>|\w+_of_turn>|\w+\|>)|\[(?=/?INST\])")
+_SUMMARIZE = "Summarize the text in 3 to 5 short bullet points."
 _LONGEST_QUOTE = 500
 _LONGEST_EARLIER_ANSWER = 400
 _EARLIER_TURNS = 2
@@ -19,12 +20,13 @@ _EARLIER_TURNS = 2
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    question: str
+    question: str | None
+    """None for a summary."""
     answer: str
 
 
 def summary_messages(title: str, passages: Sequence[str]) -> list[Message]:
-    return _conversation([], f"{_material(title, passages)}\n\nSummarize the text in 3 to 5 short bullet points.")
+    return _conversation([], f"{_material(title, passages)}\n\n{_SUMMARIZE}")
 
 
 def question_messages(
@@ -44,7 +46,7 @@ def _material(title: str, passages: Sequence[str]) -> str:
 def _conversation(earlier: Sequence[Turn], request: str) -> list[Message]:
     messages = [Message(role="system", content=_SYSTEM)]
     for turn in earlier:
-        messages.append(Message(role="user", content=_inert(_cut(turn.question, _LONGEST_EARLIER_ANSWER))))
+        messages.append(Message(role="user", content=_inert(_cut(turn.question or _SUMMARIZE, _LONGEST_EARLIER_ANSWER))))
         messages.append(Message(role="assistant", content=_inert(_cut(turn.answer, _LONGEST_EARLIER_ANSWER))))
     return [*messages, Message(role="user", content=_inert(request))]
 

@@ -1,0 +1,65 @@
+// Small helpers for building the panel. Strings always become text, except through `fromHost`.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {Child[]} children
+ */
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...present(children));
+  return made;
+}
+
+/** @param {string} label @param {() => void} onclick @param {string} [className] */
+export function button(label, onclick, className = "") {
+  return element("button", { type: "button", className, onclick }, label);
+}
+
+/** An element filled with HTML that the host has rendered and sanitised. @param {"div" | "span"} tag @param {string} html */
+export function fromHost(tag, html) {
+  return element(tag, { dir: "auto", innerHTML: html });
+}
+
+/** A message, with what stands between backticks set as a command. @param {string} message */
+export function paragraph(message) {
+  return element("p", {}, ...message.split("`").map((part, nth) => (nth % 2 ? element("code", {}, part) : part)));
+}
+
+/** @param {import("../types.js").Progress} progress */
+export function progressBar({ message, fraction }) {
+  const bar = element("progress", { ariaLabel: message, ...(fraction === null ? {} : { value: fraction }) });
+  const percent = fraction === null ? "" : `${Math.round(fraction * 100)}%`;
+  return element(
+    "div",
+    { className: "progress" },
+    element("span", {}, `${message}…`),
+    element("span", {}, percent),
+    bar,
+  );
+}
+
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Refills an element only when its data has changed, so that focus, clicks and selections survive streaming.
+ * @param {Element} target @param {unknown} data @param {() => Child[]} children
+ */
+export function draw(target, data, children) {
+  const key = JSON.stringify([data]);
+  if (drawnFrom.get(target) === key) return;
+  drawnFrom.set(target, key);
+  target.replaceChildren(...present(children()));
+}
+
+/** @param {Child[]} children */
+function present(children) {
+  return /** @type {(Node | string)[]} */ (children.filter(Boolean));
+}

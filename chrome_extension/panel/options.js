@@ -1,0 +1,10 @@
+// The options that belong to this browser and not to the host.
+import { byId } from "./dom.js";
+
+export async function setUpOptions() {
+  const usePopup = /** @type {HTMLInputElement} */ (byId("use-popup"));
+  usePopup.disabled = !chrome.sidePanel;
+  usePopup.checked = usePopup.disabled || Boolean((await chrome.storage.local.get("popup")).popup);
+  usePopup.addEventListener("change", () => chrome.storage.local.set({ popup: usePopup.checked }));
+  byId("shortcuts").addEventListener("click", () => chrome.tabs.create({ url: "chrome://extensions/shortcuts" }));
+}

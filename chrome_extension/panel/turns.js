@@ -1,0 +1,93 @@
+// Draws the conversation.
+import { button, draw, element, fromHost, progressBar } from "./dom.js";
+import { problemCard } from "./states.js";
+import { send } from "./worker-link.js";
+
+/** @import {Answer, Quote, Turn, View} from "../types.js" */
+
+const PARTS = ["question", "key-sentences", "answer", "citations", "status"];
+
+/** @param {HTMLElement} list @param {View} view */
+export function drawTurns(list, view) {
+  const turns = view.conversation?.turns ?? [];
+  for (const article of [...list.children]) if (!turns.some(({ id }) => id === article.id)) article.remove();
+  for (const turn of turns) {
+    const parts = () => PARTS.map((className) => element("div", { className }));
+    const article =
+      document.getElementById(turn.id) ?? list.appendChild(element("article", { id: turn.id }, ...parts()));
+    drawTurn(article, turn, turn === turns.at(-1), view);
+  }
+}
+
+/** @param {HTMLElement} article @param {Turn} turn @param {boolean} isLast @param {View} view */
+function drawTurn(article, turn, isLast, view) {
+  const [question, keySentences, answer, citations, status] = article.children;
+  const isSummary = turn.question === null;
+  article.dataset.state = turn.state;
+  article.ariaBusy = String(turn.state === "working");
+  draw(question, turn.id, () => [
+    turn.selection && element("blockquote", { dir: "auto" }, turn.selection.text),
+    turn.question && element("p", { dir: "auto" }, turn.question),
+  ]);
+  draw(keySentences, turn.keySentences, () =>
+    turn.keySentences
+      ? [element("h2", {}, "Key sentences"), ...turn.keySentences.map((quote) => quoteButton(quote))]
+      : [],
+  );
+  draw(answer, turn.answer?.html, () =>
+    turn.answer?.html ? [isSummary && element("h2", {}, "Summary"), answerElement(turn.answer)] : [],
+  );
+  draw(citations, [turn.answer?.citations, turn.answer?.unsupported], () => citationList(turn.answer));
+  draw(status, [turn.state, turn.progress, turn.problem && view.allSitesAllowed, isLast], () => [
+    turn.progress && progressBar(turn.progress),
+    turn.cutShort && element("p", {}, "The answer reached its length limit."),
+    turn.state === "stopped" &&
+      element("p", {}, "Stopped. ", isLast && button("Try again", () => send({ type: "retry" }), "link")),
+    turn.problem && (isLast ? problemCard(turn.problem, view) : element("p", {}, turn.problem.message)),
+    turn.state !== "working" && turn.answer && turn.sources && seenByModel(turn.sources),
+  ]);
+}
+
+/** @param {Answer} answer */
+function answerElement({ html, citations }) {
+  const made = fromHost("div", html);
+  made.dataset.role = "answer";
+  for (const mark of /** @type {NodeListOf<HTMLElement>} */ (made.querySelectorAll("[data-cite]"))) {
+    const quote = citations[Number(mark.dataset.cite) - 1];
+    mark.title = quote.find;
+    mark.onclick = () => send({ type: "show", quote });
+  }
+  return made;
+}
+
+/** @param {Answer | undefined} answer */
+function citationList(answer) {
+  const mark = element("span", { className: "unsupported", ariaHidden: "true" });
+  return [
+    ...(answer?.citations ?? []).map((quote, nth) => quoteButton(quote, nth + 1)),
+    Boolean(answer?.unsupported) && element("p", {}, mark, "No supporting passage found. Check it yourself."),
+  ];
+}
+
+/** @param {{coverage: number, passages: Quote[]}} sources */
+function seenByModel({ coverage, passages }) {
+  const summary = element("summary", {}, coverageText(coverage));
+  return element("details", {}, summary, ...passages.map((quote) => quoteButton(quote)));
+}
+
+/** @param {number} coverage */
+export function coverageText(coverage) {
+  const share = coverage >= 1 ? "all" : coverage < 0.01 ? "under 1%" : `${Math.min(Math.round(coverage * 100), 99)}%`;
+  return `The model saw ${share} of the text`;
+}
+
+/** @param {Quote} quote @param {number} [number] */
+function quoteButton(quote, number) {
+  return element(
+    "button",
+    { type: "button", className: "quote", title: "Show in the page", onclick: () => send({ type: "show", quote }) },
+    number !== undefined && element("span", { className: "number" }, String(number)),
+    Object.assign(fromHost("span", quote.html), { className: "words" }),
+    quote.page !== null && element("span", { className: "page" }, `p. ${quote.page}`),
+  );
+}

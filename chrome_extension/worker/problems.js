@@ -1,0 +1,14 @@
+/** A failure with a code that the panel can offer a remedy for. */
+export class Failure extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** @param {unknown} error @returns {import("../types.js").Problem} */
+export function asProblem(error) {
+  if (error instanceof Failure) return { code: error.code, message: error.message };
+  return { code: "failed", message: error instanceof Error ? error.message : String(error) };
+}

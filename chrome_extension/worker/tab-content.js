@@ -1,0 +1,90 @@
+// Gets the bytes of what a tab shows.
+import { captureFrame } from "../page/capture.js";
+import { mathJaxSources } from "../page/mathjax.js";
+import { selectedText } from "../page/selection.js";
+import { Failure } from "./problems.js";
+
+/** @import {SelectedText} from "../types.js" */
+
+/** Waits until the tab's document is parsed. @param {number} tabId */
+export async function contentTypeOf(tabId) {
+  try {
+    const [{ result }] = await chrome.scripting.executeScript({ target: { tabId }, func: () => document.contentType });
+    return result ?? "";
+  } catch {
+    throw new Failure("no_access", "Sidelight has no access to this tab.");
+  }
+}
+
+/**
+ * Captures every frame within reach. A frame that goes away meanwhile is left out.
+ * @param {number} tabId
+ */
+export async function captureFrames(tabId) {
+  const frames = await chrome.scripting.executeScript({
+    target: { tabId, allFrames: true },
+    world: "MAIN",
+    func: mathJaxSources,
+    injectImmediately: true,
+  });
+  const captures = await Promise.allSettled(
+    frames.map(({ frameId, result }) =>
+      chrome.scripting.executeScript({
+        target: { tabId, frameIds: [frameId] },
+        func: captureFrame,
+        args: [frameId, result ?? []],
+        injectImmediately: true,
+      }),
+    ),
+  );
+  return captures
+    .flatMap((capture) => (capture.status === "fulfilled" ? capture.value : []))
+    .flatMap(({ frameId, result }) => (result ? [{ frameId, ...result }] : []));
+}
+
+/** The page as one HTML document, with each visible frame in its place. @param {number} tabId */
+export async function pageHtml(tabId) {
+  const frames = await captureFrames(tabId);
+  const top = frames.find(({ frameId }) => frameId === 0);
+  if (!top) throw new Failure("capture_failed", "The page changed while it was being read. Try again.");
+  const unused = frames.filter((frame) => frame !== top);
+
+  /** @param {string} html @returns {string} */
+  const withFrames = (html) =>
+    html.replace(/<!--([-\d/]+)-->/g, (_, path) => {
+      const index = unused.findIndex((frame) => frame.path === path);
+      return index < 0 ? "" : withFrames(unused.splice(index, 1)[0].html);
+    });
+  return new Blob([`<!doctype html><title>${top.title}</title>`, withFrames(top.html)], { type: "text/html" });
+}
+
+/**
+ * Chrome's viewer does not give up its bytes, so the PDF is asked for again, with the user's cookies.
+ * The cache goes first: some links work only once.
+ * @param {string} url @param {AbortSignal} signal
+ */
+export async function pdfBytes(url, signal) {
+  const response = await fetch(url, { credentials: "include", cache: "force-cache", signal }).catch(() => {
+    signal.throwIfAborted();
+    if (url.startsWith("file:")) throw new Failure("no_access", "Sidelight has no access to this file.");
+    throw new Failure("fetch_failed", "The PDF could not be fetched. Check the connection and reload the tab.");
+  });
+  if (!response.ok) {
+    throw new Failure(
+      "fetch_failed",
+      `The site would not send the PDF again (HTTP ${response.status}). Reload the tab.`,
+    );
+  }
+  return new Blob([await response.blob()], { type: "application/pdf" });
+}
+
+/**
+ * @param {chrome.scripting.InjectionTarget} target
+ * @returns {Promise<SelectedText | null>} Null where nothing is selected or scripts cannot see it, as in a PDF.
+ */
+export async function selectionIn(target) {
+  const frames = await chrome.scripting
+    .executeScript({ target, func: selectedText, injectImmediately: true })
+    .catch(() => []);
+  return frames.find(({ result }) => result)?.result ?? null;
+}

@@ -1,0 +1,121 @@
+"""A real Chromium with the extension loaded, driven by real gestures."""
+
+import contextlib
+import os
+import subprocess
+
+import psutil
+
+import manifest_installer
+from native_host import paths
+from tests.support.programs import require, wait_for
+
+_FLAGS = (
+    "--remote-debugging-port=0 --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync --no-default-browser-check --test-type --password-store=basic "
+    "--window-size=1200,800 --window-position=0,0 --no-proxy-server"
+).split()
+_ONLY_LOOPBACK = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
+
+@contextlib.contextmanager
+def virtual_display():
+    require("xdotool")
+    command = [require("Xvfb"), "-displayfd", "1", "-screen", "0", "1200x800x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            yield f":{server.stdout.readline().strip()}"
+        finally:
+            server.terminate()
+
+
+class Chromium:
+    """Headless, or with a display, which the context menu, shortcuts and permission prompts need."""
+
+    def __init__(self, playwright, profile, display=None):
+        self._playwright = playwright
+        self._environment = os.environ | ({"DISPLAY": display} if display else {})
+        flags = [*_FLAGS, _ONLY_LOOPBACK, f"--user-data-dir={profile}", "--ozone-platform=x11" if display else "--headless"]
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            flags.append("--no-sandbox")
+        program = require("chromium", "chromium-browser", "google-chrome")
+        port_file = profile / "DevToolsActivePort"
+        port_file.unlink(missing_ok=True)
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        self.process = psutil.Popen([program, *flags, "about:blank"], env=self._environment, **quiet)
+        self._address = f"http://127.0.0.1:{wait_for(lambda: port_file.exists() and port_file.read_text()).split()[0]}"
+        self._connections = []
+        browser = self._connect()
+        self.context = browser.contexts[0]
+        self._devtools = browser.new_browser_cdp_session()
+        self.extension_id = self._devtools.send("Extensions.loadUnpacked", {"path": str(paths.extension_dir())})["id"]
+        assert self.extension_id == manifest_installer.extension_id()
+        self.tab = self.context.pages[0]
+        wait_for(lambda: self._pumped(self.context.service_workers))
+        wait_for(lambda: self.worker.evaluate("Boolean(globalThis.chrome?.action?.onClicked.hasListeners())"))
+
+    @property
+    def worker(self):
+        return next(each for each in self.context.service_workers if self.extension_id in each.url)
+
+    def open(self, url):
+        self.tab.goto(url)
+        return self.tab
+
+    def click_toolbar(self, tab=None):
+        tabs = self._devtools.send("Target.getTargets", {"filter": [{"type": "tab"}]})["targetInfos"]
+        target = next(each for each in tabs if each["url"] == (tab or self.tab).url)
+        self._devtools.send("Extensions.triggerAction", {"id": self.extension_id, "targetId": target["targetId"]})
+
+    def panel(self):
+        """The open side panel or popup. Playwright sees those only if it connects after they open."""
+        wait_for(lambda: any("panel.html" in each["url"] for each in self._devtools.send("Target.getTargets")["targetInfos"]))
+        panel = wait_for(lambda: next((each for each in self._connect().contexts[0].pages if "panel.html" in each.url), None))
+        panel.wait_for_selector("#state > *, article, #selection > *")
+        return panel
+
+    def summarize(self, url):
+        self.open(url)
+        self.click_toolbar()
+        return self.panel()
+
+    def xdotool(self, *arguments):
+        subprocess.run(["xdotool", *map(str, arguments)], env=self._environment, check=True)
+
+    def point_at(self, selector):
+        """Moves the real pointer to the start of an element."""
+        x, y = self.tab.locator(selector).evaluate(
+            """(element) => {
+              const box = element.getClientRects()[0], frame = (outerWidth - innerWidth) / 2;
+              return [screenX + Math.min(frame, 4) + box.x + 12, screenY + outerHeight - innerHeight + box.y + 6];
+            }"""
+        )
+        self.xdotool("mousemove", round(x), round(y))
+
+    def highlighted(self, frame=None):
+        script = "[...(CSS.highlights.get('sidelight') ?? [])].join('')"
+        return wait_for(lambda: (frame or self.tab).evaluate(script))
+
+    def hosts(self):
+        found = []
+        for child in self.process.children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                found += [child] * ("native_host.messaging" in child.cmdline())
+        return found
+
+    def close(self):
+        family = [self.process, *self.process.children(recursive=True)]
+        for connection in self._connections:
+            connection.close()
+        self.process.terminate()
+        for survivor in psutil.wait_procs(family, timeout=1)[1]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                survivor.kill()
+
+    def _connect(self):
+        self._connections.append(self._playwright.chromium.connect_over_cdp(self._address))
+        return self._connections[-1]
+
+    def _pumped(self, workers):
+        self.tab.wait_for_timeout(1)  # Playwright takes in events only during its own calls
+        return any(self.extension_id in each.url for each in workers)

@@ -1,0 +1,59 @@
+"""Documents made up for the tests."""
+
+import random
+
+import pymupdf
+
+FACT = "The spare key to the boathouse is kept under the green watering can."
+QUESTION = "Where is the spare key to the boathouse kept?"
+BEES = [
+    "Honeybees live in colonies of up to 60,000 workers and a single queen.",
+    "A worker bee visits about two thousand flowers on a warm summer day.",
+    "Bees tell each other where flowers are by dancing on the honeycomb.",
+    "In winter the colony huddles together and shivers to keep the queen warm.",
+]
+
+
+def page(body, title="Test page", head=""):
+    return f"<!doctype html><html><head><title>{title}</title>{head}</head><body>{body}</body></html>"
+
+
+def bees_page():
+    return page("<h1>The life of bees</h1>" + "".join(f"<p>{sentence}</p>" for sentence in BEES), "The life of bees")
+
+
+def filler_paragraphs(chars, seed=1):
+    chance = random.Random(seed)
+    parts = (
+        ["The harbour council", "A visiting surveyor", "The ferry crew", "Each spring the club", "The night warden"],
+        ["inspected", "repainted", "measured", "argued about", "wrote a report on", "raised money for"],
+        ["the northern pier", "the tide gauge", "the fish market", "the old slipway", "the signal mast"],
+        ["after the storms", "before the regatta", "during a quiet week", "despite the fog", "with borrowed tools"],
+    )
+    paragraphs = []
+    while sum(map(len, paragraphs)) < chars:
+        paragraphs.append(" ".join(" ".join(map(chance.choice, parts)) + "." for _ in range(5)))
+    return paragraphs
+
+
+def long_page(chars=40_000):
+    """FACT is planted three quarters of the way down."""
+    paragraphs = filler_paragraphs(chars)
+    paragraphs[len(paragraphs) * 3 // 4] += f" {FACT}"
+    return page("<article>" + "".join(f"<p>{each}</p>" for each in paragraphs) + "</article>", "Harbour notes")
+
+
+def pdf(pages, running_head="", **save_options):
+    """A page that is None is a scan: one picture, with a line of real text stamped on it."""
+    document = pymupdf.open()
+    for number, html in enumerate(pages, start=1):
+        sheet = document.new_page()
+        if html is None:
+            sheet.insert_image(sheet.rect, pixmap=pymupdf.Pixmap(pymupdf.csGRAY, 8, 8, bytes(range(64)), False))
+            sheet.insert_text((72, 400), "Scanned with a free app")
+        else:
+            sheet.insert_htmlbox(pymupdf.Rect(72, 110, 520, 720), html)
+        if running_head:
+            sheet.insert_text((72, 40), running_head)
+            sheet.insert_text((290, 810), str(number))
+    return document.tobytes(garbage=4, deflate=True, **save_options)
