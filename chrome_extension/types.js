@@ -6,7 +6,7 @@
  * @typedef {{html: string, find: string, anchor: string | null, page: number | null}} Quote
  * @typedef {{text: string, before: string}} SelectedText
  * @typedef {{name: string, state: "missing" | "weak" | "local" | "remote"}} ModelStatus
- * @typedef {{html: string, text: string, citations: Quote[], unsupported: number}} Answer
+ * @typedef {{html: string, text: string, citations: Quote[], unsupported: (Quote | null)[]}} Answer
  */
 
 /**

@@ -14,6 +14,7 @@ const TOAST_MS = 4000;
 const isPopup = new URLSearchParams(location.search).has("popup");
 const scroller = /** @type {HTMLElement} */ (document.querySelector("main"));
 let latestTurn = "";
+let wasWorking = false;
 let toastTimer = 0;
 
 /** @param {View} view */
@@ -34,11 +35,12 @@ function drawView(view) {
   const last = shown.conversation?.turns.at(-1);
   const article = last && document.getElementById(last.id);
   // Follows a streaming answer, but never past its beginning, and not once the user has scrolled away.
-  if (article && (last.id !== latestTurn || (wasAtEnd && last.state === "working"))) {
+  if (article && (last.id !== latestTurn || (wasAtEnd && wasWorking))) {
     const top = article === article.parentElement?.firstChild ? 0 : article.offsetTop - scroller.offsetTop - 12;
     if (last.id !== latestTurn || top > scroller.scrollTop) scroller.scrollTop = top;
   }
   latestTurn = last?.id ?? "";
+  wasWorking = last?.state === "working";
 }
 
 /** @param {string} text */

@@ -49,13 +49,19 @@ function drawTurn(article, turn, isLast, view) {
 }
 
 /** @param {Answer} answer */
-function answerElement({ html, citations }) {
+function answerElement({ html, citations, unsupported }) {
   const made = fromHost("div", html);
   made.dataset.role = "answer";
   for (const mark of /** @type {NodeListOf<HTMLElement>} */ (made.querySelectorAll("[data-cite]"))) {
     const quote = citations[Number(mark.dataset.cite) - 1];
     mark.title = quote.find;
     mark.onclick = () => send({ type: "show", quote });
+  }
+  for (const mark of /** @type {NodeListOf<HTMLButtonElement>} */ (made.querySelectorAll("[data-unsupported]"))) {
+    const quote = unsupported[Number(mark.dataset.unsupported) - 1];
+    mark.title = `${mark.ariaLabel}.${quote ? " Click to see the closest one." : ""}`;
+    mark.disabled = !quote;
+    if (quote) mark.onclick = () => send({ type: "show", quote });
   }
   return made;
 }
@@ -65,7 +71,7 @@ function citationList(answer) {
   const mark = element("span", { className: "unsupported", ariaHidden: "true" });
   return [
     ...(answer?.citations ?? []).map((quote, nth) => quoteButton(quote, nth + 1)),
-    Boolean(answer?.unsupported) && element("p", {}, mark, "No supporting passage found. Check it yourself."),
+    Boolean(answer?.unsupported.length) && element("p", {}, mark, "No supporting passage found. Check it yourself."),
   ];
 }
 

@@ -1,10 +1,15 @@
 // Shows a cited passage in its tab.
 import { clearHighlight, HIGHLIGHT_CSS, highlightQuote } from "../page/highlight.js";
+import { Failure } from "./problems.js";
 import { captureFrames } from "./tab-content.js";
 
 /** @import {Quote} from "../types.js" */
 
-/** @param {number} tabId @param {Quote} quote @returns {Promise<boolean>} Whether it was found. */
+export function passageGone() {
+  return new Failure("passage_gone", "That passage is no longer in this tab.");
+}
+
+/** @param {number} tabId @param {Quote} quote */
 export async function showQuote(tabId, quote) {
   if (quote.page) return showInPdf(tabId, quote);
   const [anchorFrame, place] = (quote.anchor ?? "0:0").split(":").map(Number);
@@ -21,16 +26,41 @@ export async function showQuote(tabId, quote) {
     if (result) {
       await chrome.scripting.removeCSS({ target, css: HIGHLIGHT_CSS });
       await chrome.scripting.insertCSS({ target, css: HIGHLIGHT_CSS });
-      return true;
+      return;
     }
   }
-  return false;
+  throw passageGone();
 }
 
-/** @param {number} tabId @param {Quote} quote */
-async function showInPdf(tabId, quote) {
-  const url = new URL((await chrome.tabs.get(tabId)).url ?? "");
-  url.hash = `page=${quote.page}`;
-  await chrome.tabs.update(tabId, { url: url.href });
-  return true;
+/**
+ * Chrome's viewer obeys a page number and a text fragment only as it loads, so the tab is reloaded.
+ * @param {number} tabId @param {Quote} quote
+ */
+async function showInPdf(tabId, { page, find }) {
+  const current = (await chrome.tabs.get(tabId)).url ?? "";
+  if (!(await stillServesPdf(current))) {
+    throw new Failure("cannot_reload", `It is on page ${page}. This PDF's link has expired, so go there by hand.`);
+  }
+  const text = encodeURIComponent(find.normalize("NFKC").split("\n")[0].trim()).replaceAll("-", "%2D");
+  const url = `${current.split("#")[0]}#page=${page}${text && `:~:text=${text}`}`;
+  if (url !== current) await Promise.all([nextUrlChange(tabId), chrome.tabs.update(tabId, { url })]);
+  await chrome.tabs.reload(tabId);
+}
+
+/** Reloading a link that worked only once would take the PDF off the screen. @param {string} url */
+async function stillServesPdf(url) {
+  const response = await fetch(url, { credentials: "include", cache: "no-store" }).catch(() => null);
+  await response?.body?.cancel();
+  return response?.ok && !response.headers.get("content-type")?.startsWith("text/html");
+}
+
+/** @param {number} tabId @returns {Promise<void>} */
+function nextUrlChange(tabId) {
+  return new Promise((resolve) => {
+    chrome.tabs.onUpdated.addListener(function listener(updated, change) {
+      if (updated !== tabId || !change.url) return;
+      chrome.tabs.onUpdated.removeListener(listener);
+      resolve();
+    });
+  });
 }

@@ -1,5 +1,5 @@
 // Keeps each open panel or popup showing its window's active tab, and carries out what it asks for.
-import { showQuote } from "./citations.js";
+import { passageGone, showQuote } from "./citations.js";
 import { checkHost, getModel, stopDownload } from "./model.js";
 import { changes, conversations, hasMoved, hostState, restored, save } from "./state.js";
 import { ask, retry, stop, summarize } from "./turns.js";
@@ -22,7 +22,9 @@ export async function addPanel(port) {
   const { windowId, start } = JSON.parse(port.name);
   panels.set(port, windowId);
   port.onDisconnect.addListener(() => panels.delete(port));
-  port.onMessage.addListener((command) => carryOut(port, command.tabId, command));
+  port.onMessage.addListener((command) =>
+    carryOut(command.tabId, command).catch((error) => send(port, { type: "toast", text: error.message })),
+  );
   checkHost();
   await publish();
   if (openingForQuestion.delete(windowId)) return send(port, { type: "focus" });
@@ -80,11 +82,10 @@ function send(port, update) {
 }
 
 /**
- * @param {chrome.runtime.Port} port
  * @param {number} tabId The tab that the panel was showing when the user acted.
  * @param {Command} command
  */
-async function carryOut(port, tabId, command) {
+async function carryOut(tabId, command) {
   await restored;
   const conversation = conversations.get(tabId);
   switch (command.type) {
@@ -105,10 +106,8 @@ async function carryOut(port, tabId, command) {
     case "dismiss-selection":
       if (conversation) conversation.selection = null;
       return save(tabId);
-    case "show": {
-      const samePage = conversation && !hasMoved(conversation, (await chrome.tabs.get(tabId)).url);
-      if (samePage && (await showQuote(tabId, command.quote).catch(() => false))) return;
-      return send(port, { type: "toast", text: "That passage is no longer in this tab." });
-    }
+    case "show":
+      if (!conversation || hasMoved(conversation, (await chrome.tabs.get(tabId)).url)) throw passageGone();
+      return showQuote(tabId, command.quote);
   }
 }

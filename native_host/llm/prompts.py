@@ -40,13 +40,15 @@ def question_messages(
 
 
 def _material(title: str, passages: Sequence[str]) -> str:
-    return f"Title: {_cut(title, 150)}\n\nText:\n" + "\n\n".join(passages)
+    return f'Text from "{_cut(title, 150)}":\n' + "\n\n".join(passages)
 
 
 def _conversation(earlier: Sequence[Turn], request: str) -> list[Message]:
     messages = [Message(role="system", content=_SYSTEM)]
     for turn in earlier:
-        messages.append(Message(role="user", content=_inert(_cut(turn.question or _SUMMARIZE, _LONGEST_EARLIER_ANSWER))))
+        messages.append(
+            Message(role="user", content=_inert(_cut(turn.question or _SUMMARIZE, _LONGEST_EARLIER_ANSWER)))
+        )
         messages.append(Message(role="assistant", content=_inert(_cut(turn.answer, _LONGEST_EARLIER_ANSWER))))
     return [*messages, Message(role="user", content=_inert(request))]
 

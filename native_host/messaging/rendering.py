@@ -14,61 +14,24 @@ from native_host.markdown import FORMULA, formula_parts, markdown_parser
 
 # Noncharacters carry the host's marks through Markdown. The model's text is cleared of them first.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
-_MARK = re.compile(rf"{_OPEN}(\d*){_CLOSE}")
-UNSUPPORTED_MARK = _OPEN + _CLOSE
+# A mark starts with a space, or "**bold.**" just before it would not close.
+_MARK = re.compile(rf" ?{_OPEN}(\??)(\d+){_CLOSE}")
 _MATHML_TAGS = set(
-    [
-        "math",
-        "mrow",
-        "mi",
-        "mn",
-        "mo",
-        "mtext",
-        "mspace",
-        "mfrac",
-        "msqrt",
-        "mroot",
-        "msub",
-        "msup",
-        "msubsup",
-        "munder",
-        "mover",
-        "munderover",
-        "mmultiscripts",
-        "mprescripts",
-        "mtable",
-        "mtr",
-        "mtd",
-        "mstyle",
-        "mpadded",
-        "mphantom",
-    ]
+    "math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover "
+    "mmultiscripts mprescripts mtable mtr mtd mstyle mpadded mphantom".split()
 )
 _MATHML_ATTRIBUTES = set(
-    [
-        "display",
-        "displaystyle",
-        "scriptlevel",
-        "mathvariant",
-        "stretchy",
-        "fence",
-        "form",
-        "accent",
-        "largeop",
-        "movablelimits",
-        "linethickness",
-        "columnalign",
-        "minsize",
-        "maxsize",
-        "lspace",
-        "rspace",
-        "width",
-    ]
+    "display displaystyle scriptlevel mathvariant stretchy fence form accent largeop movablelimits "
+    "linethickness columnalign minsize maxsize lspace rspace width".split()
 )
 
 
 def citation_mark(number: int) -> str:
-    return f"{_OPEN}{number}{_CLOSE}"
+    return f" {_OPEN}{number}{_CLOSE}"
+
+
+def unsupported_mark(number: int) -> str:
+    return f" {_OPEN}?{number}{_CLOSE}"
 
 
 def without_marks(text: str) -> str:
@@ -102,10 +65,10 @@ def _text_with_marks(_renderer: object, tokens: Sequence[Token], index: int, *_:
 
 def _mark_element(mark: re.Match[str]) -> str:
     """Empty elements, labelled by the style sheet, so that an answer's text is the model's words alone."""
-    if number := mark[1]:
-        return f'<button type="button" class="cite" data-cite="{number}" aria-label="Show source {number}"></button>'
+    if not mark[1]:
+        return f'<button type="button" class="cite" data-cite="{mark[2]}" aria-label="Show source {mark[2]}"></button>'
     label = "No supporting passage found"
-    return f'<span class="unsupported" role="img" aria-label="{label}" title="{label}"></span>'
+    return f'<button type="button" class="unsupported" data-unsupported="{mark[2]}" aria-label="{label}"></button>'
 
 
 @lru_cache(maxsize=256)

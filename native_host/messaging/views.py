@@ -8,7 +8,7 @@ from typing import Any
 
 from native_host.jobs.events import AnswerEvent, Claim, Done, KeySentences, Opened, Sources, Text
 from native_host.markdown import FORMULA
-from native_host.messaging.rendering import UNSUPPORTED_MARK, citation_mark, render_answer, render_quote, without_marks
+from native_host.messaging.rendering import citation_mark, render_answer, render_quote, unsupported_mark, without_marks
 from native_host.progress import Progress
 from native_host.retrieval.passages import Sentence
 from native_host.retrieval.words import words
@@ -64,6 +64,7 @@ class _Answer:
         self._marked = ""
         self._numbers: dict[Sentence, int] = {}
         self._quotes: list[Reply] = []
+        self._closest: list[Reply | None] = []
 
     def add(self, event: Text | Claim) -> None:
         if isinstance(event, Text):
@@ -75,7 +76,8 @@ class _Answer:
                 self._numbers[citation.sentence] = len(self._quotes)
             self._marked += citation_mark(self._numbers[citation.sentence])
         if not event.citations:
-            self._marked += UNSUPPORTED_MARK
+            self._closest.append(_quote(event.closest) if event.closest else None)
+            self._marked += unsupported_mark(len(self._closest))
 
     def reply(self) -> Reply:
         return {
@@ -83,7 +85,7 @@ class _Answer:
             "html": render_answer(self._marked),
             "text": without_marks(self._marked),
             "citations": self._quotes,
-            "unsupported": self._marked.count(UNSUPPORTED_MARK),
+            "unsupported": self._closest,
         }
 
 

@@ -11,78 +11,13 @@ from ocr.blocks import Block, BlockKind
 from ocr.text import clean, escape_line_start
 
 _NOT_TEXT = frozenset(
-    [
-        "script",
-        "style",
-        "template",
-        "noscript",
-        "svg",
-        "canvas",
-        "iframe",
-        "object",
-        "embed",
-        "video",
-        "audio",
-        "img",
-        "input",
-        "textarea",
-        "select",
-        "datalist",
-        "title",
-        "rt",
-        "rp",
-        "-comment",
-    ]
+    "script style template svg canvas iframe object embed video audio img input textarea select datalist "
+    "title rt rp -comment".split()
 )
 _BLOCK_TAGS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "button",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "dialog",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hgroup",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "tbody",
-        "td",
-        "tfoot",
-        "th",
-        "thead",
-        "tr",
-        "ul",
-    ]
+    "address article aside blockquote body button caption center dd details dialog div dl dt fieldset "
+    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre "
+    "section summary table tbody td tfoot th thead tr ul".split()
 )
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -150,6 +85,8 @@ class BlockWalker:
             self.walk(child, style, depth + 1)
 
     def _inline_element(self, node: LexborNode, tag: str, attributes: Attributes, style: Span, depth: int) -> None:
+        if self._level and _NOTE_MARK.fullmatch(node.text()) and node.css_first("a"):
+            return  # a heading's "[edit]"
         if tag == "a" and "href" in attributes:
             href = attributes["href"] or ""
             if "#" in href and _NOTE_MARK.fullmatch(node.text()) and _is_mark(node):

@@ -7,95 +7,20 @@ from selectolax.lexbor import LexborNode
 
 _GREEK = {
     unicodedata.lookup(f"GREEK {'CAPITAL' if name.istitle() else 'SMALL'} LETTER {name.replace('ambda', 'amda')}"): name
-    for name in [
-        "alpha",
-        "beta",
-        "gamma",
-        "delta",
-        "zeta",
-        "eta",
-        "theta",
-        "iota",
-        "kappa",
-        "lambda",
-        "mu",
-        "nu",
-        "xi",
-        "pi",
-        "rho",
-        "sigma",
-        "tau",
-        "upsilon",
-        "chi",
-        "psi",
-        "omega",
-        "Gamma",
-        "Delta",
-        "Theta",
-        "Lambda",
-        "Xi",
-        "Pi",
-        "Sigma",
-        "Phi",
-        "Psi",
-        "Omega",
-    ]
+    for name in (
+        "alpha beta gamma delta zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon chi psi omega "
+        "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+    ).split()
 }
 _SYMBOLS = dict(
     entry.split(":")
-    for entry in [
-        "ε:varepsilon",
-        "ϵ:epsilon",
-        "φ:varphi",
-        "ϕ:phi",
-        "∑:sum",
-        "∏:prod",
-        "∫:int",
-        "∮:oint",
-        "∂:partial",
-        "∇:nabla",
-        "∞:infty",
-        "±:pm",
-        "∓:mp",
-        "×:times",
-        "÷:div",
-        "⋅:cdot",
-        "·:cdot",
-        "∘:circ",
-        "≤:leq",
-        "≥:geq",
-        "≠:neq",
-        "≈:approx",
-        "≡:equiv",
-        "∼:sim",
-        "∝:propto",
-        "∈:in",
-        "∉:notin",
-        "⊂:subset",
-        "⊆:subseteq",
-        "∪:cup",
-        "∩:cap",
-        "∅:emptyset",
-        "∀:forall",
-        "∃:exists",
-        "¬:neg",
-        "∧:wedge",
-        "∨:vee",
-        "→:to",
-        "←:leftarrow",
-        "⇒:Rightarrow",
-        "⇔:Leftrightarrow",
-        "↦:mapsto",
-        "…:ldots",
-        "⋯:cdots",
-        "⟨:langle",
-        "⟩:rangle",
-        "ℏ:hbar",
-        "ℓ:ell",
-        "′:prime",
-        "⊗:otimes",
-        "⊕:oplus",
-    ]
+    for entry in (
+        "ε:varepsilon ϵ:epsilon φ:varphi ϕ:phi ∑:sum ∏:prod ∫:int ∮:oint ∂:partial ∇:nabla ∞:infty ±:pm ∓:mp "
+        "×:times ÷:div ⋅:cdot ·:cdot ∘:circ ≤:leq ≥:geq ≠:neq ≈:approx ≡:equiv ∼:sim ∝:propto ∈:in ∉:notin "
+        "⊂:subset ⊆:subseteq ∪:cup ∩:cap ∅:emptyset ∀:forall ∃:exists ¬:neg ∧:wedge ∨:vee →:to ←:leftarrow "
+        "⇒:Rightarrow ⇔:Leftrightarrow ↦:mapsto …:ldots ⋯:cdots ⟨:langle ⟩:rangle ℏ:hbar ℓ:ell ′:prime ⊗:otimes "
+        "⊕:oplus"
+    ).split()
 )
 _CHARACTERS = str.maketrans(
     {character: f"\\{name} " for character, name in (_GREEK | _SYMBOLS).items()}
@@ -103,29 +28,7 @@ _CHARACTERS = str.maketrans(
     | {"−": "-", "‖": "\\|", "\\": "\\backslash "}
     | dict.fromkeys("\u2061\u2062\u2063\u2064", "")
 )
-_FUNCTIONS = frozenset(
-    [
-        "sin",
-        "cos",
-        "tan",
-        "cot",
-        "sinh",
-        "cosh",
-        "tanh",
-        "log",
-        "ln",
-        "exp",
-        "lim",
-        "max",
-        "min",
-        "sup",
-        "inf",
-        "det",
-        "dim",
-        "gcd",
-        "arg",
-    ]
-)
+_FUNCTIONS = frozenset("sin cos tan cot sinh cosh tanh log ln exp lim max min sup inf det dim gcd arg".split())
 _ACCENTS = {"^": "hat", "ˆ": "hat", "~": "tilde", "˜": "tilde", "¯": "bar", "‾": "bar", "˙": "dot", "\\to ": "vec"}
 _ALPHABETS = {"bold": "mathbf", "double-struck": "mathbb", "script": "mathcal", "fraktur": "mathfrak"}
 _LAYOUTS = {

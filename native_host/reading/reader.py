@@ -58,8 +58,15 @@ def _finished(document: Document) -> Document:
         if any(page.method == "unread" for page in document.pages):
             raise NoTextError("This PDF has no readable text layer, and Sidelight cannot read scans yet.")
         raise NoTextError(f"There is no text to read here. {document.notice}".strip())
-    headings = (block.text for block in document.blocks[:20] if block.level == 1)
-    return replace(document, title=document.title or next(headings, one_line(file_name(document.source))))
+    return replace(document, title=document.title or _opening_title(document) or one_line(file_name(document.source)))
+
+
+def _opening_title(document: Document) -> str:
+    opening = [block for block in document.blocks if block.main][:10]
+    if headings := [block for block in opening if block.kind == "heading"]:
+        return min(headings, key=lambda block: block.level).text
+    first = opening[0].text if len(opening) > 1 and opening[0].kind == "paragraph" else ""
+    return first if len(first) <= 150 and not first.endswith((".", ":", ",", "。")) else ""
 
 
 def file_name(name: str) -> str:

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 
 from native_host.markdown import FORMULA
 from native_host.retrieval.pack import Pack
+from native_host.retrieval.passages import Sentence
 from native_host.retrieval.sentences import sentence_ends
-from native_host.retrieval.support import Citation, find_support, makes_a_claim
+from native_host.retrieval.support import Citation, closest_sentence, find_support, makes_a_claim
 from native_host.retrieval.words import letters
 
 # The host numbers citations itself, so a model's own are dropped. "x[1]" and "in [0, 1]" are not citations.
 _OWN_CITATION = re.compile(
-    r"(?:(?<=[.!?。])|[ \t]+)(?:\[\^?[1-9]\d?(?:\s*[,–-]\s*\d\d?)*\])+(?=\s*(?:[.;|]|$)|\s+[A-Z])"
+    r"(?:(?<=[.!?。])|(?<=[a-z]{4})|(?<=\S) +)(?:\[\^?[1-9]\d?(?:\s*[,–-]\s*\d\d?)*\])+(?=\s*[.;|\n]|\s+[A-Z])"
+    r"|(?<=\S) \[[1-9]\d?\](?=,|\s+[a-z])"
 )
 _MAY_CHANGE = re.compile(r"(?:[\s|]|\[\^?[\d,–\s-]*\]?)*$")
 _LIST_MARK = re.compile(r"^\s*(?:[-*+•>]|\d+[.)])\s+")
@@ -36,6 +38,8 @@ class Claim:
 
     text: str
     citations: tuple[Citation, ...]
+    closest: Sentence | None = None
+    """Only for a claim with no citations."""
 
 
 class ClaimChecker:
@@ -63,19 +67,18 @@ class ClaimChecker:
             self._shown = len(settled)
 
     def finish(self, *, cut_short: bool = False) -> Iterator[Text | Claim]:
-        self._pending = self._pending.rstrip()
         # A sentence that was cut off is passed on unchecked: its missing half could reverse it.
-        self._fenced |= cut_short
-        if not self.looping:
-            yield from self._close(len(self._pending))
+        self._fenced |= cut_short and not self._pending.rstrip().endswith((".", "!", "。"))
+        yield from self.feed("\n")
 
     def _sentence_end(self) -> int | None:
         start = len(self._pending) - len(self._pending.lstrip())
-        line, newline, _ = self._pending[start:].partition("\n")
+        line, newline, rest = self._pending[start:].partition("\n")
+        if not self._fenced:
+            line = _OWN_CITATION.sub(_unless_in_code, line + newline).removesuffix("\n")
+            self._pending = self._pending[:start] + line + newline + rest
         if not self._fenced and not line.startswith("|"):
-            # Blanked, so that "It rained.[2] Then" ends after the bracket.
-            masked = _OWN_CITATION.sub(lambda match: "." * len(match[0]) if _follows_stop(match) else match[0], line)
-            for end in sentence_ends(masked):
+            for end in sentence_ends(line):
                 if not _MAY_CHANGE.fullmatch(line, end):
                     return start + end
         return start + len(line.rstrip()) if newline else None
@@ -91,7 +94,6 @@ class ClaimChecker:
         if toggles or self._fenced:
             yield Text(sentence[shown:])
             return
-        sentence = sentence[:shown] + _OWN_CITATION.sub("", sentence[shown:] if shown else sentence)
         body = sentence.rstrip("| ") if self._line.startswith("|") else sentence
         claim = _LIST_MARK.sub("", body).strip()
         if (said := letters(claim)) in self._said:
@@ -109,8 +111,9 @@ class ClaimChecker:
         is_label = claim.startswith("#") or claim.rstrip("*_").endswith((":", "?")) or is_table_header
         if is_label or FORMULA.fullmatch(claim) or _ADMITS_GAP.search(claim) or not makes_a_claim(claim):
             return
-        yield Claim(claim, find_support(claim, self._pack, self._question))
+        citations = find_support(claim, self._pack, self._question)
+        yield Claim(claim, citations, None if citations else closest_sentence(claim, self._pack))
 
 
-def _follows_stop(match: re.Match[str]) -> bool:
-    return match.string[: match.start()].endswith((".", "!", "?", "。"))
+def _unless_in_code(match: re.Match[str]) -> str:
+    return match[0] if match.string.count("`", 0, match.start()) % 2 else ""

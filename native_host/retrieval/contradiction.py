@@ -8,20 +8,22 @@ from itertools import pairwise, product, takewhile
 from native_host.retrieval.words import terms, word_terms, words
 
 _NEGATION = re.compile(
-    r"\b(?:not(?! only| just)|no(?![.,])|never|none|neither|nor|cannot|without|nobody|nothing|unable|failed to|\w+n['’]t"
-    r"|nicht|kein\w*|nie|pas|jamais|nunca|não|не|нет|لا|لم|ليس)\b|[不没未无]",
+    r"\b(?:not(?! only| just)|no(?![.,])|never|none|neither|nor|cannot|without|nobody|nothing|unable|failed to"
+    r"|\w+n['’]t|nicht|kein\w*|nie|pas|jamais|nunca|não|не|нет|لا|لم|ليس)\b|[不没未无]",
     re.IGNORECASE,
 )
 _OPPOSITES = [
     tuple(frozenset(terms(side)) for side in pair.split("/"))
     for pair in (
         "increase rise rose grow grew gain raise up / decrease fall fell drop decline reduce shrink down",
-        "more most higher highest greater larger largest above over / less least fewer lower lowest smaller below under",
+        "more most higher highest greater larger above / less least fewer lower lowest smaller below",
         "before earlier first / after later last",
         "win won succeed success / lose lost fail failure",
         "approve accept allow permit support / reject refuse deny forbid ban prohibit oppose",
         "better best improve / worse worst worsen",
         "faster / slower",
+        "positive / negative",
+        "severe / mild",
         "all every always / few rarely seldom sometimes",
         "open begin began start / close end stop",
     )
@@ -53,7 +55,7 @@ def _negated_differently(claim: str, sentence: str) -> bool:
 
 def _opposed(claimed: set[str], stated: set[str]) -> bool:
     return any(
-        claimed & one and not stated & one and stated & other and not claimed & other
+        claimed & one and not stated & one and stated & other
         for pair in _OPPOSITES
         for one, other in (pair, pair[::-1])
     )
@@ -62,7 +64,9 @@ def _opposed(claimed: set[str], stated: set[str]) -> bool:
 def _substitutes(claimed: list[str], stated: list[str], known: Set[str]) -> bool:
     """Whether the claim follows the sentence but puts its own word in one slot: "doormat" for "flowerpot"."""
     for action, start, end, other_start, other_end in SequenceMatcher(None, claimed, stated, False).get_opcodes():
-        if action == "replace" and end - start <= _LONGEST_SLOT:
+        # A claim that skips a sentence's long opening has not replaced it.
+        skips_opening = start == 0 and other_end > _LONGEST_SLOT
+        if action == "replace" and end - start <= _LONGEST_SLOT and not skips_opening:
             put_in, taken_out = set(claimed[start:end]) - set(stated), set(stated[other_start:other_end]) - set(claimed)
             if taken_out and put_in - known:
                 return True

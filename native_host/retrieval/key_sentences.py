@@ -9,9 +9,12 @@ from native_host.retrieval.index import Index
 from native_host.retrieval.passages import Passage, Sentence
 from native_host.retrieval.words import terms
 
-_LEANS_ON_CONTEXT = re.compile(r"(?:This|That|These|Those|It|He|She|They|But|And|Also|However|Then|Such|So|Thus)\b")
+_LEANS_ON_CONTEXT = re.compile(
+    r"(?:This|That|These|Those|It|He|She|They|But|And|Also|However|Then|Such|So|Thus|Figure|Fig|Table)\b"
+)
 _WHOLE_SENTENCE = re.compile(r"""[.!。।]["'”’)]*$""")
 _USED_TERM_WEIGHT = 0.5
+_COMFORTABLE_LENGTH = 200
 
 
 def key_sentences(index: Index, count: int) -> list[Passage]:
@@ -24,9 +27,10 @@ def key_sentences(index: Index, count: int) -> list[Passage]:
 
     def worth(candidate: tuple[Passage, Sentence]) -> float:
         sentence = candidate[1]
-        content = sum(weights[term] for term in dict.fromkeys(sentence.terms)) / (len(sentence.terms) + 8)
-        opens_document = 1.5 if candidate is candidates[0] else 1
+        content = sum(weights[term] for term in dict.fromkeys(sentence.terms)) / (len(sentence.terms) + 5)
+        opens_document = 2 if candidate is candidates[0] else 1
         opens_paragraph = 1.25 if sentence.block.text.startswith(sentence.text) else 1
+        content *= min(_COMFORTABLE_LENGTH / len(sentence.text), 1)
         return content * opens_document * opens_paragraph * (0.6 if _LEANS_ON_CONTEXT.match(sentence.text) else 1)
 
     chosen = []
@@ -57,6 +61,7 @@ def _is_statement(sentence: Sentence) -> bool:
         and len(sentence.terms) >= 5
         and len(text) <= 400
         and not text[0].islower()
+        and text[0] not in "^[("  # a note or a reference
         and bool(_WHOLE_SENTENCE.search(text))
         and sum(map(str.isalpha, text)) > len(text) * 0.65
     )

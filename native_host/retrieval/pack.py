@@ -1,6 +1,7 @@
 """Chooses what the model is shown, within a budget."""
 
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -31,7 +32,7 @@ class Budget:
 
 @dataclass(frozen=True, slots=True)
 class Pack:
-    """Passages in reading order; a passage's number is its place here, from 1."""
+    """Passages in the order that the model reads them; a passage's number is its place here, from 1."""
 
     title: str
     passages: tuple[Passage, ...]
@@ -39,10 +40,11 @@ class Pack:
     """The share of the document's main content that is in the pack."""
 
 
-def summary_pack(index: Index, budget: Budget) -> Pack:
-    if _fits(index.main_passages, budget):
+def summary_pack(index: Index, budget: Budget, most_sentences: int = sys.maxsize) -> Pack:
+    sentence_count = sum(len(passage.sentences) for passage in index.main_passages)
+    if sentence_count <= most_sentences and _fits(index.main_passages, budget):
         return _pack(index, index.main_passages)
-    count = max(budget.chars // _TYPICAL_SENTENCE, 1)
+    count = min(max(budget.chars // _TYPICAL_SENTENCE, 1), most_sentences)
     while not _fits(sentences := key_sentences(index, count), budget) and count > 1:
         count = int(count * 0.9)
     return _pack(index, _filled(sentences, budget))
@@ -58,14 +60,20 @@ def question_pack(
     if earlier and (len(query) < 2 or _REFERS_BACK.search(question)):
         query = dict.fromkeys(terms(earlier), _EARLIER_TURN_WEIGHT) | query
     ranked = index.search(query)
-    selected = selected_passages(index, selection) if selection else []
-    subject = selected or ranked[:1]
-    if not selection and _fits(index.main_passages, budget):
-        wanted = chain(ranked[:2], index.main_passages, ranked)
-    else:
-        around = _neighbours(index, subject)
-        wanted = chain(subject, around, ranked) if selected else chain(ranked[:3], index.main_passages[:1], ranked)
-    return _pack(index, _filled(chain(wanted, _neighbours(index, subject), index.main_passages[:4]), budget))
+    if selection:
+        selected = selected_passages(index, selection)
+        return _pack(index, _in_order(_filled(chain(selected, _neighbours(index, selected), ranked), budget)))
+    if _fits(index.main_passages, budget):
+        return _pack(index, _in_order(_filled(chain(ranked[:2], index.main_passages, ranked), budget)))
+    opening = index.main_passages
+    chosen = _filled(chain(ranked[:3], opening[:1], ranked, _neighbours(index, ranked[:1]), opening[:4]), budget)
+    # The best goes last, next to the question: small models lean on what they read most recently.
+    rank = {passage.position: place for place, passage in enumerate(ranked)}
+    return _pack(index, sorted(_in_order(chosen), key=lambda passage: -rank.get(passage.position, len(rank))))
+
+
+def _in_order(passages: Iterable[Passage]) -> list[Passage]:
+    return sorted(passages, key=lambda passage: passage.position)
 
 
 def _neighbours(index: Index, passages: Sequence[Passage]) -> list[Passage]:
@@ -101,5 +109,4 @@ def _pack(index: Index, passages: Sequence[Passage]) -> Pack:
     main = {passage.position for passage in index.main_passages}
     seen = sum(passage.length for passage in passages if passage.position in main)
     total = sum(passage.length for passage in index.main_passages)
-    ordered = tuple(sorted(passages, key=lambda passage: passage.position))
-    return Pack(index.title, ordered, seen / max(total, 1))
+    return Pack(index.title, tuple(passages), seen / max(total, 1))

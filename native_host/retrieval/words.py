@@ -7,7 +7,7 @@ from functools import lru_cache
 import Stemmer
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"[{_UNSPACED}]+|\d+(?:[.,]\d+)*|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0963\u0980-\u0dff])+")
+_WORD = re.compile(rf"\b[A-Za-z]+n['’]t\b|[{_UNSPACED}]+|\d+(?:[.,]\d+)*|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0963\u0980-\u0dff])+")
 _UNSPACED_START = re.compile(f"[{_UNSPACED}]")
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0655]")
 _STEMMED_SCRIPTS = {"LATIN": "english", "CYRILLIC": "russian", "ARABIC": "arabic", "GREEK": "greek"}
@@ -15,114 +15,21 @@ _NUMBER_WORDS = {
     word: str(number)
     for number, word in enumerate("two three four five six seven eight nine ten eleven twelve".split(), start=2)
 }
-STOP_WORDS = frozenset(
-    [
-        "a",
-        "about",
-        "also",
-        "am",
-        "an",
-        "and",
-        "any",
-        "are",
-        "as",
-        "at",
-        "be",
-        "been",
-        "being",
-        "both",
-        "but",
-        "by",
-        "can",
-        "could",
-        "d",
-        "did",
-        "do",
-        "does",
-        "each",
-        "for",
-        "from",
-        "had",
-        "has",
-        "have",
-        "having",
-        "he",
-        "her",
-        "here",
-        "him",
-        "his",
-        "how",
-        "i",
-        "if",
-        "in",
-        "into",
-        "is",
-        "it",
-        "its",
-        "itself",
-        "just",
-        "ll",
-        "m",
-        "may",
-        "me",
-        "might",
-        "much",
-        "many",
-        "my",
-        "of",
-        "on",
-        "one",
-        "onto",
-        "or",
-        "other",
-        "our",
-        "please",
-        "re",
-        "s",
-        "shall",
-        "she",
-        "should",
-        "so",
-        "some",
-        "such",
-        "t",
-        "than",
-        "that",
-        "the",
-        "their",
-        "them",
-        "then",
-        "there",
-        "these",
-        "they",
-        "this",
-        "those",
-        "through",
-        "to",
-        "too",
-        "upon",
-        "us",
-        "ve",
-        "very",
-        "was",
-        "we",
-        "were",
-        "what",
-        "when",
-        "where",
-        "whether",
-        "which",
-        "while",
-        "who",
-        "whom",
-        "whose",
-        "why",
-        "will",
-        "with",
-        "would",
-        "you",
-        "your",
-    ]
+_IRREGULAR_VERBS = dict(
+    pair.split(":")
+    for pair in (
+        "began:begin begun:begin bought:buy brought:bring built:build came:come caught:catch chose:choose "
+        "chosen:choose drew:draw drawn:draw fell:fall flew:fly fought:fight grew:grow grown:grow hidden:hide led:lead "
+        "lost:lose met:meet paid:pay ran:run risen:rise sang:sing sent:send sold:sell spent:spend spoke:speak "
+        "spoken:speak taught:teach went:go won:win written:write wrote:write"
+    ).split()
+)
+_STOP_WORDS = frozenset(
+    "a about also am an and any are as at be been being both but by can could d did do does each for from had "
+    "has have having he her here him his how i if in into is it its itself just ll m may me might much many "
+    "my of on one onto or other our please re s shall she should so some such t than that the their them then "
+    "there these they this those through to too upon us ve very was we were what when where whether which "
+    "while who whom whose why will with would you your".split()
 )
 
 
@@ -136,14 +43,15 @@ def terms(text: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def word_terms(word: str) -> tuple[str, ...]:
-    """None for a stop word; overlapping pairs of characters for a script that has no spaces."""
+    """No term for a stop word; overlapping pairs of characters for a script that has no spaces."""
     if _UNSPACED_START.match(word):
         return tuple(word[i : i + 2] for i in range(max(len(word) - 1, 1)))
     if word[0].isdigit():
         return (re.sub(r",(?=\d{3}\b)", "", word),)
-    folded = word.casefold()
-    if folded in STOP_WORDS and not (len(word) > 1 and word.isupper()):  # "US" and "WHO" are names
+    folded = "not" if word.endswith(("n't", "n’t")) else word.casefold()
+    if folded in _STOP_WORDS and not (len(word) > 1 and word.isupper()):  # "US" and "WHO" are names
         return ()
+    folded = _IRREGULAR_VERBS.get(folded, folded)
     if not folded.isascii():
         folded = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", folded)) or folded
     language = _STEMMED_SCRIPTS.get(unicodedata.name(folded[0], "").partition(" ")[0])

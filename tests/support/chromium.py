@@ -8,7 +8,7 @@ import psutil
 
 import manifest_installer
 from native_host import paths
-from tests.support.programs import require, wait_for
+from tests.support.programs import is_gone, require, wait_for
 
 _FLAGS = (
     "--remote-debugging-port=0 --disable-gpu --disable-quic --no-first-run --disable-background-networking "
@@ -35,7 +35,12 @@ class Chromium:
     def __init__(self, playwright, profile, display=None):
         self._playwright = playwright
         self._environment = os.environ | ({"DISPLAY": display} if display else {})
-        flags = [*_FLAGS, _ONLY_LOOPBACK, f"--user-data-dir={profile}", "--ozone-platform=x11" if display else "--headless"]
+        flags = [
+            *_FLAGS,
+            _ONLY_LOOPBACK,
+            f"--user-data-dir={profile}",
+            "--ozone-platform=x11" if display else "--headless",
+        ]
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             flags.append("--no-sandbox")
         program = require("chromium", "chromium-browser", "google-chrome")
@@ -69,8 +74,12 @@ class Chromium:
 
     def panel(self):
         """The open side panel or popup. Playwright sees those only if it connects after they open."""
-        wait_for(lambda: any("panel.html" in each["url"] for each in self._devtools.send("Target.getTargets")["targetInfos"]))
-        panel = wait_for(lambda: next((each for each in self._connect().contexts[0].pages if "panel.html" in each.url), None))
+        wait_for(
+            lambda: any("panel.html" in each["url"] for each in self._devtools.send("Target.getTargets")["targetInfos"])
+        )
+        panel = wait_for(
+            lambda: next((each for each in self._connect().contexts[0].pages if "panel.html" in each.url), None)
+        )
         panel.wait_for_selector("#state > *, article, #selection > *")
         return panel
 
@@ -103,14 +112,17 @@ class Chromium:
                 found += [child] * ("native_host.messaging" in child.cmdline())
         return found
 
-    def close(self):
-        family = [self.process, *self.process.children(recursive=True)]
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        family = [] if is_gone(self.process) else [*self.process.children(recursive=True), self.process]
         for connection in self._connections:
             connection.close()
-        self.process.terminate()
-        for survivor in psutil.wait_procs(family, timeout=1)[1]:
+        for process in family:
             with contextlib.suppress(psutil.NoSuchProcess):
-                survivor.kill()
+                process.kill()
+        self.process.wait()
 
     def _connect(self):
         self._connections.append(self._playwright.chromium.connect_over_cdp(self._address))

@@ -93,11 +93,15 @@ class Host:
         return {reply["type"]: reply for reply in self.replies(self.start(**request))}
 
     def read(self, data, media_type="text/html"):
-        return self.call(type="read", url="https://example.org/", media_type=media_type, upload=data)["done"]["document"]
+        return self.call(type="read", url="https://example.org/", media_type=media_type, upload=data)["done"][
+            "document"
+        ]
 
     def model_servers(self):
         children = (child for child in self.process.children() if not is_gone(child))
         return [child for child in children if "_server" in " ".join(child.cmdline())]
 
     def close(self):
-        self.process.communicate(timeout=10)
+        self.process.stdin.close()
+        self.process.wait(10)
+        self.process.stdout.close()

@@ -24,7 +24,9 @@ class Server:
             do_GET = do_POST = handle_request
 
             def reply(self, body, status=200, headers=None):
-                body = body if isinstance(body, bytes) else (body if isinstance(body, str) else json.dumps(body)).encode()
+                body = (
+                    body if isinstance(body, bytes) else (body if isinstance(body, str) else json.dumps(body)).encode()
+                )
                 self.send_response(status)
                 for name, value in ({"Content-Length": len(body)} | (headers or {})).items():
                     self.send_header(name, value)
@@ -39,7 +41,10 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
 
-    def close(self):
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
         self._http.shutdown()
         self._http.server_close()
 

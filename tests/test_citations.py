@@ -1,0 +1,104 @@
+"""A citation never points at a passage that does not support its claim."""
+
+import random
+from itertools import pairwise
+
+import pytest
+
+from native_host.retrieval.claims import Claim, ClaimChecker, Text
+from native_host.retrieval.support import find_support
+from tests.support.documents import FACT, QUESTION
+from tests.support.reading import whole_pack
+
+FERRY = "The ferry was built in 1962 and carries 1,200 passengers."
+PURCHASE = "Norway bought the island from Sweden after a long dispute."
+FARES = "Fares increased sharply when the bridge closed."
+DOGS = "Dogs are not allowed on the upper deck."
+BOATS = "The harbour holds 40 yachts and 12 trawlers."
+WARDEN = "She retired to Bergen in 1998."
+SOURCE = f"""{FACT}\n\n# Ferry\n\n{FERRY} {FARES} {DOGS}\n\n# History\n\n{PURCHASE} {BOATS}\n
+# People\n\nIngrid Holm was the first warden. {WARDEN}\n
+# Routes\n\n| Route | Minutes |\n|---|---|\n| Northbound | 35 |\n| Southbound | 50 |"""
+
+
+@pytest.fixture
+def pack():
+    return whole_pack(SOURCE)
+
+
+def run(pack, pieces, **ending):
+    checker = ClaimChecker(pack)
+    events = [*(event for piece in pieces for event in checker.feed(piece)), *checker.finish(**ending)]
+    assert all(isinstance(event, Text | Claim) for event in events)
+    return "".join(event.text if isinstance(event, Text) else "✓" if event.citations else "✗" for event in events)
+
+
+@pytest.mark.parametrize(
+    ("claim", "question", "quotes"),
+    [
+        ("It is stored under the green watering can.", QUESTION, [FACT]),
+        ("1962", "When was the ferry built?", [FERRY]),
+        ("According to the page, the ferry carries 1200 passengers.", "", [FERRY]),
+        ("The island was bought by Norway.", "Who bought the island?", [PURCHASE]),
+        ("Dogs aren't allowed on the upper deck.", "", [DOGS]),
+        ("There are twelve trawlers in the harbour.", "", [BOATS]),
+        ("Ingrid Holm retired to Bergen.", "", [WARDEN]),
+        ("The southbound route takes 50 minutes.", "", ["Southbound | 50"]),
+        ("The ferry carries 1,200 passengers, and the harbour holds 40 yachts.", "", [FERRY, BOATS]),
+    ],
+)
+def test_a_supported_claim_cites_its_sentence(pack, claim, question, quotes):
+    citations = find_support(claim, pack, question)
+    assert [citation.sentence.text for citation in citations] == quotes
+    assert all(citation.sentence.text in pack.passages[citation.n - 1].text for citation in citations)
+
+
+@pytest.mark.parametrize(
+    ("claim", "question"),
+    [
+        ("The spare key to the boathouse is kept under the doormat.", QUESTION),
+        ("The spare key to the boathouse is kept under the red watering can.", ""),
+        ("The spare key to the boathouse is not kept under the green watering can.", ""),
+        ("The ferry was built in 1965 and carries 1,200 passengers.", ""),
+        ("The ferry was built in 1998.", "When was the ferry built?"),
+        ("1998", "When was the ferry built?"),
+        ("The ferry sank in 1962.", "When did the ferry sink?"),
+        ("Denmark bought the island from Sweden after a long dispute.", ""),
+        ("Sweden bought the island from Norway after a long dispute.", ""),
+        ("Fares decreased sharply when the bridge closed.", ""),
+        ("Dogs are allowed on the upper deck.", ""),
+        ("The harbour holds 12 yachts.", ""),
+        ("The southbound route takes 35 minutes.", ""),
+        ("The ferry carries 1,200 passengers, so fares increased sharply.", ""),
+        ("The ferry was built in 1962 and has a famous restaurant.", ""),
+        ("Paris is the capital of France.", "What is the capital of France?"),
+    ],
+)
+def test_an_unsupported_claim_gets_no_citation(pack, claim, question):
+    assert find_support(claim, pack, question) == ()
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        (f"{FERRY} It has wings. {DOGS}", f"{FERRY}✓ It has wings.✗ {DOGS}✓"),
+        (f"{FERRY[:-1]} [7]. {DOGS}[2][3] {BOATS} [1, 2]", f"{FERRY}✓ {DOGS}✓ {BOATS}✓"),
+        (f"## Facts\nThe facts are:\n1. {FERRY}\n2. {DOGS}\n", f"## Facts\nThe facts are:\n1. {FERRY}✓\n2. {DOGS}✓"),
+        ("| Route | Time |\n|--|--|\n| Southbound | 50 |", "| Route | Time |\n|--|--|\n| Southbound | 50✓ |"),
+        ("```\nx = a [1]\nx = a [1]\n```\n$$\ny = 2\n$$", "```\nx = a [1]\nx = a [1]\n```\n$$\ny = 2\n$$"),
+        ("Values lie in [0, 1].", "Values lie in [0, 1].✗"),
+        ("The text does not say who won.", "The text does not say who won."),
+        (f"{FERRY} {DOGS} {FERRY} {BOATS}", f"{FERRY}✓ {DOGS}✓"),
+    ],
+    ids=["prose", "own-citations", "list", "table", "code", "interval", "admits-gap", "loops"],
+)
+def test_marks_land_in_the_same_place_however_the_stream_is_cut(pack, answer, expected):
+    chance = random.Random(7)
+    assert run(pack, [answer]) == run(pack, answer) == expected
+    for _ in range(30):
+        cuts = [0, *sorted(chance.sample(range(len(answer)), 8)), len(answer)]
+        assert run(pack, [answer[start:end] for start, end in pairwise(cuts)]) == expected
+
+
+def test_half_a_sentence_is_not_cited(pack):
+    assert run(pack, [f"{DOGS} The ferry was built"], cut_short=True) == f"{DOGS}✓ The ferry was built"
