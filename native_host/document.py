@@ -31,6 +31,13 @@ class Document:
         return " ".join(notices)
 
 
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """The first pages of a document that is still being read."""
+
+    document: Document
+
+
 def to_markdown(blocks: Iterable[Block], *, everything: bool = False) -> str:
     shown = (block for block in blocks if everything or block.main)
     runs = groupby(shown, lambda block: block.kind == "list")

@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import tomlkit
-from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from tomlkit.exceptions import TOMLKitError
 
@@ -92,6 +91,8 @@ def require_known(key: str) -> None:
 
 def store(key: str, value: str | None) -> None:
     """Sets one key, or with None returns it to its default. The rest of the file, comments too, stays as it is."""
+    from filelock import FileLock  # slow to load, and most runs only read
+
     require_known(key)
     section, name = key.split(".")
     checked = None if value is None else _validated({section: {name: value}}, "").flat()[key]

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from native_host import __version__, framing, paths
-from tests.support.documents import BEES, FACT, QUESTION, bees_page, long_page
+from tests.support.documents import BEES, FACT, QUESTION, bees_page, long_page, pdf
 from tests.support.programs import wait_for
 from tests.support.servers import hangs
 
@@ -49,6 +49,12 @@ def test_key_sentences_come_before_the_model_speaks_and_cancel_frees_it(host, mo
     host.send(id=summary, type="cancel")
     assert model.abandoned.wait(10)
     assert host.call(type="ask", document=key, question="How do bees talk?")["text"]["text"] == BEES[2]
+
+
+def test_a_long_pdf_gives_key_sentences_before_it_is_all_read(host):
+    request = host.start(type="read", url="a.pdf", media_type="application/pdf", upload=pdf(BEES * 3))
+    kinds = [reply["type"] for reply in host.replies(request)]
+    assert kinds[kinds.index("key_sentences") + 1] == "progress"
 
 
 def test_an_upload_of_several_chunks_is_read_whole(host, model):

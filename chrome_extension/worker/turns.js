@@ -94,7 +94,7 @@ async function readTab({ tabId, conversation, turn, signal }, hostLostIt = false
     const url = conversation.url ?? "";
     if (isPdf) update(turn, { progress: { stage: "reading", message: "Fetching the PDF", fraction: null } });
     const upload = isPdf ? await pdfBytes(url, signal) : await pageHtml(tabId);
-    const onReply = (/** @type {any} */ progress) => update(turn, { progress });
+    const onReply = recorderFor(turn);
     const done = await request({ type: "read", url, media_type: upload.type }, { signal, upload, onReply });
     conversation.document = /** @type {ReadDocument} */ (done.document);
   }
@@ -105,13 +105,7 @@ async function readTab({ tabId, conversation, turn, signal }, hostLostIt = false
 /** @param {Job} job @param {object} message */
 async function stream(job, message) {
   const { turn, signal } = job;
-  /** @param {any} reply */
-  function onReply(reply) {
-    if (reply.type === "progress") update(turn, { progress: reply });
-    else if (reply.type === "key_sentences") update(turn, { keySentences: reply.quotes });
-    else if (reply.type === "sources") update(turn, { sources: reply });
-    else if (reply.type === "text") update(turn, { answer: reply, progress: null });
-  }
+  const onReply = recorderFor(turn);
   const send = () => request({ ...message, document: turn.documentKey }, { signal, onReply });
   const done = await send().catch(async (error) => {
     if (!(error instanceof Failure && error.code === "unknown_document")) throw error;
@@ -119,6 +113,17 @@ async function stream(job, message) {
     return send();
   });
   update(turn, { cutShort: done.cut_short });
+}
+
+/** @param {Turn} turn @returns {(reply: any) => void} */
+function recorderFor(turn) {
+  return (reply) => {
+    if (reply.type === "progress") update(turn, { progress: reply });
+    else if (reply.type === "sources") update(turn, { sources: reply });
+    else if (reply.type === "text") update(turn, { answer: reply, progress: null });
+    // A long PDF's first key sentences come from its opening, and stay: the user is reading them.
+    else if (turn.question === null && !turn.keySentences?.length) update(turn, { keySentences: reply.quotes });
+  };
 }
 
 /** @param {Turn} turn @param {Partial<Turn>} change */

@@ -15,7 +15,8 @@ from native_host.source import ReadOptions
 
 
 async def open_source(shelf: Shelf, name: str, options: ReadOptions) -> Opened:
-    (opened,) = [event async for event in showing_progress(shelf.read(await load_source(name), options))]
+    events = showing_progress(shelf.read(await load_source(name), options))
+    (opened,) = [event async for event in events if isinstance(event, Opened)]
     if notice := opened.document.notice:
         note(f"{name}: {notice}")
     return opened

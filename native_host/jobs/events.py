@@ -6,6 +6,7 @@ from native_host.document import Document
 from native_host.progress import Progress
 from native_host.retrieval.claims import Claim, Text
 from native_host.retrieval.index import Index
+from native_host.retrieval.key_sentences import key_sentences
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.passages import Passage
 
@@ -24,6 +25,10 @@ class Opened:
 @dataclass(frozen=True, slots=True)
 class KeySentences:
     passages: tuple[Passage, ...]
+
+    @classmethod
+    def of(cls, index: Index) -> "KeySentences":
+        return cls(tuple(key_sentences(index, 3)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,9 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from pathlib import Path
 
+from native_host.document import Opening
 from native_host.errors import FileError, UnknownDocumentError
-from native_host.jobs.events import Opened
+from native_host.jobs.events import KeySentences, Opened
 from native_host.progress import Progress
 from native_host.reading.reader import read_source
 from native_host.retrieval.index import Index
@@ -28,7 +29,7 @@ class Shelf:
         self._indexes[key] = self._indexes.pop(key)
         return self._indexes[key]
 
-    async def read(self, source: Source, options: ReadOptions) -> AsyncGenerator[Progress | Opened]:
+    async def read(self, source: Source, options: ReadOptions) -> AsyncGenerator[Progress | KeySentences | Opened]:
         how = (source.name, source.media_type, source.charset, options.pages, options.password)
         key = hashlib.sha256(ascii(how).encode() + source.data).hexdigest()
         if not (options.use_cache and key in self._indexes):
@@ -36,6 +37,8 @@ class Shelf:
                 async for event in events:
                     if isinstance(event, Progress):
                         yield event
+                    elif isinstance(event, Opening):
+                        yield KeySentences.of(Index(event.document))
                     else:
                         self._keep(key, await asyncio.to_thread(Index, event))
         index = self.get(key)

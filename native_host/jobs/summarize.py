@@ -10,17 +10,15 @@ from native_host.jobs.status import model_status
 from native_host.llm.model import Model
 from native_host.llm.prompts import summary_messages
 from native_host.retrieval.index import Index
-from native_host.retrieval.key_sentences import key_sentences
 from native_host.retrieval.pack import summary_pack
 from native_host.settings import Settings
 
-_KEY_SENTENCES = 3
 # A weak model retells its input from the top and stops, so the choosing is done for it.
 _SENTENCES_FOR_WEAK_MODEL = 6
 
 
 async def summarize(index: Index, model: Model, settings: Settings) -> AsyncGenerator[AnswerEvent]:
-    yield KeySentences(tuple(key_sentences(index, _KEY_SENTENCES)))
+    yield KeySentences.of(index)
     choose = partial(summary_pack, index)
     if model_status(settings.model).state == "weak":
         choose = partial(choose, most_sentences=_SENTENCES_FOR_WEAK_MODEL)

@@ -6,12 +6,13 @@ from dataclasses import asdict
 
 from native_host import settings
 from native_host.jobs.ask import ask
+from native_host.jobs.events import KeySentences
 from native_host.jobs.read import Shelf
 from native_host.jobs.status import model_status
 from native_host.jobs.summarize import summarize
 from native_host.llm.model import Model
 from native_host.messaging import requests
-from native_host.messaging.views import Reply, answer_replies, document_view, progress_reply
+from native_host.messaging.views import Reply, answer_replies, document_view, key_sentences_reply, progress_reply
 from native_host.progress import Progress
 from native_host.source import ReadOptions, Source, check_size
 
@@ -41,6 +42,8 @@ class Handlers:
             async for event in events:
                 if isinstance(event, Progress):
                     yield progress_reply(event)
+                elif isinstance(event, KeySentences):
+                    yield key_sentences_reply(event)
                 else:
                     yield {"type": "done", "document": document_view(event)}
 

@@ -22,6 +22,10 @@ def progress_reply(progress: Progress) -> Reply:
     return {"type": "progress"} | asdict(progress)
 
 
+def key_sentences_reply(event: KeySentences) -> Reply:
+    return {"type": "key_sentences", "quotes": [_quote(passage.sentences[0]) for passage in event.passages]}
+
+
 def document_view(opened: Opened) -> Reply:
     document = opened.document
     return {
@@ -42,8 +46,8 @@ async def answer_replies(events: AsyncGenerator[AnswerEvent]) -> AsyncGenerator[
             match event:
                 case Progress():
                     yield progress_reply(event)
-                case KeySentences(passages):
-                    yield {"type": "key_sentences", "quotes": [_quote(each.sentences[0]) for each in passages]}
+                case KeySentences():
+                    yield key_sentences_reply(event)
                 case Sources(pack):
                     seen = [_quote(passage.sentences[0], passage.text) for passage in pack.passages]
                     yield {"type": "sources", "coverage": pack.coverage, "passages": seen}

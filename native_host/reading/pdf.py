@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator
 from typing import Any
 
-from native_host.document import Document
+from native_host.document import Document, Opening
 from native_host.errors import PdfFailedError
 from native_host.progress import Progress
 from native_host.source import ReadOptions, Source
@@ -12,15 +12,16 @@ from native_host.system.children import Child, run_child
 from ocr.blocks import Block, Page
 from ocr.layout import without_running_heads
 
-WORKER = "native_host.reading.pdf_worker"
+_WORKER = "native_host.reading.pdf_worker"
 SECONDS_PER_PAGE = 30.0
+_OPENING_PAGES = 4
 
 
-async def read_pdf(source: Source, options: ReadOptions) -> AsyncGenerator[Progress | Document]:
+async def read_pdf(source: Source, options: ReadOptions) -> AsyncGenerator[Progress | Opening | Document]:
     pages: list[Page] = []
     while True:
         request = {"password": options.password, "ranges": options.pages, "skip": len(pages)}
-        async with run_child(WORKER, request, source.data) as worker:
+        async with run_child(_WORKER, request, source.data) as worker:
             opened = await _reply(worker)
             if opened is None:
                 raise PdfFailedError("The PDF could not be opened: it is damaged. Download it again.")
@@ -33,12 +34,18 @@ async def read_pdf(source: Source, options: ReadOptions) -> AsyncGenerator[Progr
                 pages.append(Page(number, "unread") if reply is None else _page(reply))
                 if reply is None:
                     break
+                if len(pages) == _OPENING_PAGES and len(numbers) > _OPENING_PAGES * 2:
+                    yield Opening(_document(source, opened, pages))
         if len(pages) == len(numbers):
             break
+    yield _document(source, opened, pages)
+
+
+def _document(source: Source, opened: dict[str, Any], pages: list[Page]) -> Document:
     pages = without_running_heads(pages)
     blocks = tuple(block for page in pages for block in page.blocks)
     cut_off = opened["repaired"] and b"%%EOF" not in source.data[-2048:]
-    yield Document(source.name, opened["title"], blocks, tuple(pages), damaged=cut_off)
+    return Document(source.name, opened["title"], blocks, tuple(pages), damaged=cut_off)
 
 
 async def _reply(worker: Child) -> Any:

@@ -3,15 +3,15 @@
 import asyncio
 import re
 from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from dataclasses import replace
 from pathlib import PurePath
 from urllib.parse import unquote, urlsplit
 
-from native_host.document import Document
+from native_host.document import Document, Opening
 from native_host.errors import NoTextError, UnsupportedSourceError
 from native_host.progress import Progress
 from native_host.reading.decoding import decode
-from native_host.reading.epub import read_epub
 from native_host.reading.html import read_html
 from native_host.reading.pdf import read_pdf
 from native_host.reading.plain import read_markdown, read_text
@@ -25,12 +25,13 @@ _HTML_TYPES = {"text/html", "application/xhtml+xml", ".html", ".htm", ".xhtml"}
 _MARKDOWN_TYPES = {"text/markdown", ".md", ".markdown"}
 
 
-async def read_source(source: Source, options: ReadOptions) -> AsyncGenerator[Progress | Document]:
+async def read_source(source: Source, options: ReadOptions) -> AsyncGenerator[Progress | Opening | Document]:
     if not source.data:
         raise NoTextError("The file is empty.")
     if _PDF_HEADER.search(source.data[:1024]):
-        async for event in read_pdf(source, options):
-            yield event if isinstance(event, Progress) else _finished(event)
+        async with aclosing(read_pdf(source, options)) as events:
+            async for event in events:
+                yield _finished(event) if isinstance(event, Document) else event
     else:
         yield _finished(await asyncio.to_thread(_read_markup, source))
 
@@ -41,6 +42,8 @@ def _read_markup(source: Source) -> Document:
     if _IMAGE_HEADER.match(source.data):
         raise UnsupportedSourceError("This is a picture, and Sidelight cannot read text in pictures yet.")
     if source.data.startswith(b"PK\x03\x04"):
+        from native_host.reading.epub import read_epub  # kept off the path of a captured page
+
         return read_epub(source)
     text = decode(source.data, source.charset)
     declared = {source.media_type, PurePath(file_name(source.name)).suffix.lower()}

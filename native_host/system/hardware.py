@@ -21,7 +21,9 @@ class GraphicsCard:
 
 def physical_cores() -> int:
     cores = psutil.cpu_count(logical=False) or os.cpu_count() or 1
-    return min(cores, len(os.sched_getaffinity(0))) if sys.platform == "linux" else cores
+    if sys.platform == "linux":
+        cores = min(cores, len(os.sched_getaffinity(0)))
+    return cores
 
 
 def graphics_card() -> GraphicsCard | None:

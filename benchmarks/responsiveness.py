@@ -1,0 +1,127 @@
+"""Times what the user waits for, through the host, the panel and the command line.
+
+Usage: python -m benchmarks.responsiveness [FILE.html|FILE.pdf ...]
+"""
+
+import sys
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+import manifest_installer
+from benchmarks.common import row, scratch_home
+from native_host import paths, settings
+from native_host.jobs import installation
+from tests.support.chromium import Chromium
+from tests.support.documents import QUESTION, filler_paragraphs, long_page, pdf
+from tests.support.programs import Host, is_gone, sidelight, wait_for
+from tests.support.servers import Site
+
+RUNS = 5
+NOTE_ARRIVAL = """() => {
+  const before = document.querySelector("article")?.id;
+  window.arrival = new Promise((resolve) => new MutationObserver(() => {
+    const article = document.querySelector("article:has(.key-sentences .quote)");
+    if (article && article.id !== before) resolve(Date.now());
+  }).observe(document.body, {subtree: true, childList: true}));
+}"""
+
+
+def ms_since(start):
+    return (time.time() - start) * 1000
+
+
+def host_rows():
+    handshakes, fresh, used = [], [], []
+    settings.store("model.idle_seconds", "0.1")
+    for _ in range(RUNS):
+        start = time.time()
+        host = Host([manifest_installer.launcher_path()])
+        handshakes.append(ms_since(start))
+        host.call(type="status")
+        fresh.append(host.process.memory_info().rss / 1e6)
+        host.call(type="ask", document=host.read(long_page().encode())["key"], question=QUESTION)
+        wait_for(lambda host=host: not host.model_servers())
+        used.append(host.process.memory_info().rss / 1e6)
+        host.close()
+    settings.store("model.idle_seconds", None)
+    row("Host start to handshake", handshakes)
+    row("Idle host, fresh", fresh, "MB")
+    row("Idle host, after an answer and the model's unloading", used, "MB")
+
+
+def stop_row():
+    settings.store("pack.max_chars", "11000")
+    host, delays = Host(), []
+    for run in range(RUNS):
+        page = "\n".join(f"<p>{each}</p>" for each in filler_paragraphs(10_000, seed=run))
+        request = host.start(type="ask", document=host.read(page.encode())["key"], question=QUESTION)
+        next(reply for reply in host.replies(request) if reply.get("stage") == "prompt")
+        (server,) = host.model_servers()
+        time.sleep(1 + run * 1.3)
+        start = time.time()
+        host.send(id=request, type="cancel")
+        wait_for(lambda server=server: is_gone(server) or server.cpu_percent(0.1) < 15)
+        delays.append(ms_since(start))
+    host.close()
+    settings.store("pack.max_chars", None)
+    row("Stop to idle CPU, while the model reads", delays)
+
+
+def panel_rows(documents, profile):
+    with sync_playwright() as playwright, Site() as site, Chromium(playwright, profile) as browser:
+        panel = browser.summarize(site.add("/", "<p>Ready.</p>"))
+
+        def click_to_key_sentences(url, cold):
+            panel.evaluate("document.getElementById('stop').click()")
+            browser.open(url)
+            for host in browser.hosts() if cold else ():
+                host.kill()
+            time.sleep(1.5)
+            panel.evaluate(NOTE_ARRIVAL)
+            start = time.time()
+            browser.click_toolbar()
+            return panel.evaluate("arrival") - start * 1000
+
+        for nth, (name, data) in enumerate(documents.items()):
+            kind = "application/pdf" if data.startswith(b"%PDF") else "text/html; charset=utf-8"
+            for cold in (False, True):
+                urls = [site.add(f"/{nth}/{cold}/{run}", data, kind) for run in range(RUNS)]
+                times = [click_to_key_sentences(url, cold) for url in urls]
+                row(f"Click to key sentences, {name}, host {'not yet ' * cold}running", times)
+
+
+def command_rows(documents, folder):
+    commands = {"`--help`": ["--help"], "`ask` on the sample, model load included": ["ask", paths.SAMPLE, "Why two?"]}
+    for nth, (name, data) in enumerate(documents.items()):
+        (folder / str(nth)).write_bytes(data)
+        commands[f"`read`, {name}"] = ["read", folder / str(nth)]
+    for name, arguments in commands.items():
+        times = []
+        for _ in range(RUNS):
+            start = time.time()
+            sidelight(*arguments)
+            times.append(ms_since(start))
+        row(name, times)
+
+
+def main():
+    text = filler_paragraphs(300_000)
+    documents = {Path(name).name: Path(name).read_bytes() for name in sys.argv[1:]} or {
+        "40,000-character page": long_page().encode(),
+        "400,000-character page": long_page(400_000).encode(),
+        "10-page PDF": pdf(["<p>".join(text[n * 7 : n * 7 + 7]) for n in range(10)]),
+        "100-page PDF": pdf(["<p>".join(text[n * 7 : n * 7 + 7]) for n in range(100)]),
+    }
+    with scratch_home() as folder:
+        installation.install(folder / "profile")
+        print("| Measure | Median | Worst |\n|---|---|---|")
+        host_rows()
+        stop_row()
+        panel_rows(documents, folder / "profile")
+        command_rows(documents, folder)
+
+
+if __name__ == "__main__":
+    main()
