@@ -15,7 +15,7 @@ from native_host import paths, settings
 from native_host.jobs import installation
 from tests.support.chromium import Chromium
 from tests.support.documents import QUESTION, filler_paragraphs, long_page, pdf
-from tests.support.programs import Host, is_gone, sidelight, wait_for
+from tests.support.programs import Host, is_idle, sidelight, wait_for
 from tests.support.servers import Site
 
 RUNS = 5
@@ -62,7 +62,7 @@ def stop_row():
         time.sleep(1 + run * 1.3)
         start = time.time()
         host.send(id=request, type="cancel")
-        wait_for(lambda server=server: is_gone(server) or server.cpu_percent(0.1) < 15)
+        wait_for(lambda server=server: is_idle(server))
         delays.append(ms_since(start))
     host.close()
     settings.store("pack.max_chars", None)

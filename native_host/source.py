@@ -16,7 +16,7 @@ class Source:
     charset: str | None = None
     base_url: str = ""
     captured: bool = False
-    """From the extension, which sends a PDF or else HTML in UTF-8."""
+    """From the extension, whose HTML is always UTF-8."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ class TextLayer:
         except pymupdf.FileDataError as error:
             raise PdfError("The PDF is damaged or cut off. Download it again.") from error
         if self._pdf.needs_pass and not self._pdf.authenticate(password or ""):
-            raise PasswordError("That password is wrong." if password else "The PDF is locked with a password.")
+            raise PasswordError("The PDF's password is wrong." if password else "The PDF is locked with a password.")
         if not self._pdf.page_count:
             raise PdfError("The PDF has no pages: it is damaged or cut off. Download it again.")
 

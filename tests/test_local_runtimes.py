@@ -12,7 +12,7 @@ from native_host.errors import ModelLoadError
 from native_host.llm import speed
 from native_host.llm.runtime import library_file
 from tests.support.documents import FACT, QUESTION, bees_page, long_page
-from tests.support.programs import is_gone, wait_for
+from tests.support.programs import is_gone, is_idle, wait_for
 
 # llama-cpp-python compiles for minutes, so it is tested only where it was installed on purpose.
 RUNTIMES = ["embedded", *(["llama-cpp-python"] if os.environ.get("SIDELIGHT_TEST_LLAMA_CPP_PYTHON") else [])]
@@ -64,7 +64,7 @@ def test_cancelling_while_it_reads_leaves_it_idle_and_usable(runtime, host):
     request = host.start(type="ask", document=host.read(long_page(11_000).encode())["key"], question=QUESTION)
     next(reply for reply in host.replies(request) if reply.get("stage") == "prompt")
     host.send(id=request, type="cancel")
-    wait_for(lambda: is_gone(server) or server.cpu_percent(0.3) < 10)
+    wait_for(lambda: is_idle(server))
     assert "text" in ask(host, bees_page(), "Who dances?")
 
 

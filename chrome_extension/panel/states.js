@@ -32,6 +32,7 @@ export function movedBanner(view) {
 /** @param {Problem} problem @param {View} view @param {() => void} [again] */
 export function problemCard({ code, message }, view, again = retry) {
   if (code === "no_access") return noAccessCard(view);
+  if (code === "restricted_page") return card("no-access", "No access to this tab", paragraph(message));
   if (code === "host_missing") {
     return card(
       "host-missing",
@@ -47,17 +48,16 @@ export function problemCard({ code, message }, view, again = retry) {
 
 /** @param {View} view */
 function noAccessCard({ tab, allSitesAllowed }) {
-  const isBrowserPage = tab.url ? !/^(file|blob):/.test(tab.url) : allSitesAllowed;
   const extensionPage = `chrome://extensions/?id=${chrome.runtime.id}`;
   return card(
     "no-access",
     "No access to this tab",
     paragraph(
-      isBrowserPage
-        ? "The browser lets no extension read its own pages, its store or an error page."
+      allSitesAllowed
+        ? "The browser keeps this page from extensions."
         : "Click Sidelight's toolbar button to read this tab, or allow it everywhere. It reads only when you ask.",
     ),
-    !isBrowserPage && !allSitesAllowed && allowButton("retry"),
+    !allSitesAllowed && allowButton("retry"),
     (!tab.url || tab.url.startsWith("file:")) &&
       element(
         "p",

@@ -6,12 +6,24 @@ import { Failure } from "./problems.js";
 
 /** @import {SelectedText} from "../types.js" */
 
+/** @param {number} tabId @param {string} url @param {AbortSignal} signal @returns {Promise<Blob>} */
+export async function tabContent(tabId, url, signal) {
+  const type = await contentTypeOf(tabId);
+  if (type === "application/pdf") return pdfBytes(url, signal);
+  if (type !== "text/plain" && type !== "text/markdown") return pageHtml(tabId);
+  const [{ result }] = await chrome.scripting.executeScript({ target: { tabId }, func: () => document.body.textContent });
+  return new Blob([result ?? ""], { type });
+}
+
 /** Waits until the tab's document is parsed. @param {number} tabId */
-export async function contentTypeOf(tabId) {
+async function contentTypeOf(tabId) {
   try {
     const [{ result }] = await chrome.scripting.executeScript({ target: { tabId }, func: () => document.contentType });
     return result ?? "";
-  } catch {
+  } catch (error) {
+    if (/chrome:\/\/|chrome-extension:|gallery|error page/.test(String(error))) {
+      throw new Failure("restricted_page", "The browser lets no extension read this page.");
+    }
     throw new Failure("no_access", "Sidelight has no access to this tab.");
   }
 }
@@ -43,7 +55,7 @@ export async function captureFrames(tabId) {
 }
 
 /** The page as one HTML document, with each visible frame in its place. @param {number} tabId */
-export async function pageHtml(tabId) {
+async function pageHtml(tabId) {
   const frames = await captureFrames(tabId);
   const top = frames.find(({ frameId }) => frameId === 0);
   if (!top) throw new Failure("capture_failed", "The page changed while it was being read. Try again.");
@@ -63,7 +75,7 @@ export async function pageHtml(tabId) {
  * The cache goes first: some links work only once.
  * @param {string} url @param {AbortSignal} signal
  */
-export async function pdfBytes(url, signal) {
+async function pdfBytes(url, signal) {
   const response = await fetch(url, { credentials: "include", cache: "force-cache", signal }).catch(() => {
     signal.throwIfAborted();
     if (url.startsWith("file:")) throw new Failure("no_access", "Sidelight has no access to this file.");

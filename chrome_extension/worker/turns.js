@@ -3,7 +3,7 @@ import { request } from "./host.js";
 import { checkHost } from "./model.js";
 import { asProblem, Failure } from "./problems.js";
 import { announce, conversationFor, conversations, save } from "./state.js";
-import { contentTypeOf, pageHtml, pdfBytes } from "./tab-content.js";
+import { tabContent } from "./tab-content.js";
 
 /** @import {Conversation, ReadDocument, SelectedText, Turn} from "../types.js" */
 /** @typedef {{tabId: number, conversation: Conversation, turn: Turn, signal: AbortSignal}} Job */
@@ -65,7 +65,7 @@ export function stop(tabId) {
  */
 async function run(tabId, conversation, question, selection, work) {
   stop(tabId);
-  const progress = { stage: "reading", message: "Reading the page", fraction: null };
+  const progress = { stage: "reading", message: "Reading this tab", fraction: null };
   /** @type {Turn} */
   const turn = { id: crypto.randomUUID(), question, selection, state: "working", progress };
   const controller = new AbortController();
@@ -90,10 +90,8 @@ async function run(tabId, conversation, question, selection, work) {
  */
 async function readTab({ tabId, conversation, turn, signal }, hostLostIt = false) {
   if (hostLostIt || !conversation.document?.pages) {
-    const isPdf = (await contentTypeOf(tabId)) === "application/pdf";
     const url = conversation.url ?? "";
-    if (isPdf) update(turn, { progress: { stage: "reading", message: "Fetching the PDF", fraction: null } });
-    const upload = isPdf ? await pdfBytes(url, signal) : await pageHtml(tabId);
+    const upload = await tabContent(tabId, url, signal);
     const onReply = recorderFor(turn);
     const done = await request({ type: "read", url, media_type: upload.type }, { signal, upload, onReply });
     conversation.document = /** @type {ReadDocument} */ (done.document);

@@ -26,7 +26,8 @@ async def read_pdf(source: Source, options: ReadOptions) -> AsyncGenerator[Progr
             if opened is None:
                 raise PdfFailedError("The PDF could not be opened: it is damaged. Download it again.")
             if "error" in opened:
-                raise PdfFailedError(opened["error"], opened["code"])
+                remedy = " The command line takes one with `--password`." if opened["code"] == "password_needed" else ""
+                raise PdfFailedError(opened["error"] + remedy, opened["code"])
             numbers = opened["numbers"]
             for number in numbers[len(pages) :]:
                 yield Progress("reading", f"Reading page {number}", len(pages) / len(numbers))

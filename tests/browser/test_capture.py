@@ -73,6 +73,12 @@ def test_formulas_are_captured_as_latex(seen_by_model):
     assert "drawn" not in prompt
 
 
+def test_a_text_file_is_read_as_text(browser, site, model):
+    wrapped = FACT.replace(" watering", "\nwatering")
+    summary(browser.summarize(site.add("/notes.txt", wrapped, "text/plain")))
+    assert FACT in model.prompts[0]
+
+
 def test_pdf_links_are_listed(browser, site, model):
     panel = browser.summarize(site.add("/", page(f'<p>{FACT}</p><a href="files/report.pdf">Annual report</a>')))
     expect(panel.get_by_role("link", name="Annual report")).to_have_attribute("href", f"{site.url}/files/report.pdf")

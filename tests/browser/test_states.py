@@ -74,9 +74,24 @@ def test_each_tab_keeps_its_conversation(browser, site, model):
     other.goto("chrome://version")
     expect(panel.locator(".card")).to_contain_text("No access to this tab")
     expect(panel.locator("article")).to_have_count(0)
+    browser.click_toolbar(other)
+    expect(panel.locator(".card")).to_contain_text("lets no extension read this page")
     browser.tab.bring_to_front()
     expect(answer_of(panel)).to_have_text(BEES[0])
     assert len(model.bodies) == 1
+
+
+def test_a_conversation_outlives_the_service_worker(browser, site, model):
+    model.scripts = BEES[:2]
+    panel = browser.summarize(site.add("/", bees_page()))
+    summary(panel)
+    (host,) = browser.hosts()
+    devtools = browser.context.new_cdp_session(browser.tab)
+    devtools.send("ServiceWorker.enable")
+    devtools.send("ServiceWorker.stopAllWorkers")
+    wait_for(lambda: set(browser.hosts()) - {host})
+    finished(ask(panel, "How many flowers?"))
+    expect(answer_of(panel)).to_have_text(BEES[:2])
 
 
 def test_the_upgrade_from_tiny_reports_a_refusal_and_then_works(tiny, hub, browser, site):

@@ -53,6 +53,13 @@ def is_gone(process):
         return True
 
 
+def is_idle(process):
+    try:
+        return process.cpu_percent(0.1) < 15
+    except psutil.NoSuchProcess:
+        return True
+
+
 class Host:
     """The native-messaging host, spoken to as the extension does."""
 
