@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +10,7 @@ from statistics import median
 
 from native_host import settings
 from native_host.llm import files
+from native_host.llm.catalogue import CHECKER
 from tests.support.programs import sidelight
 
 
@@ -16,8 +18,10 @@ from tests.support.programs import sidelight
 def scratch_home() -> Iterator[Path]:
     """Default settings with the model in use, in a folder of their own, so that the user's stay untouched."""
     model = files.require(settings.load().model.name)
+    checker = files.require(CHECKER.name).parent
     with tempfile.TemporaryDirectory() as folder:
         os.environ["SIDELIGHT_HOME"] = folder
+        shutil.copytree(checker, files.folder_for(CHECKER.name))
         sidelight("models", "use", model)
         yield Path(folder)
 

@@ -1,12 +1,17 @@
 """A citation never points at a passage that does not support its claim."""
 
+import asyncio
 import random
+from contextlib import aclosing
+from functools import partial
 from itertools import pairwise
 
 import pytest
 
-from native_host.retrieval.claims import Claim, ClaimChecker, Text
-from native_host.retrieval.support import find_support
+from native_host.llm.model import Model
+from native_host.retrieval.statements import StatementSplitter, Text
+from native_host.retrieval.support import check_claim
+from native_host.settings import ModelSettings
 from tests.support.documents import FACT, QUESTION
 from tests.support.reading import whole_pack
 
@@ -26,11 +31,20 @@ def pack():
     return whole_pack(SOURCE)
 
 
+async def no_checker(premise, claim):
+    return False
+
+
+def find_support(claim, pack, question=""):
+    return asyncio.run(check_claim(claim, pack, question, no_checker)).citations
+
+
 def run(pack, pieces, **ending):
-    checker = ClaimChecker(pack)
-    events = [*(event for piece in pieces for event in checker.feed(piece)), *checker.finish(**ending)]
-    assert all(isinstance(event, Text | Claim) for event in events)
-    return "".join(event.text if isinstance(event, Text) else "✓" if event.citations else "✗" for event in events)
+    splitter = StatementSplitter()
+    events = [*(event for piece in pieces for event in splitter.feed(piece)), *splitter.finish(**ending)]
+    return "".join(
+        each.text if isinstance(each, Text) else "✗✓"[bool(find_support(each.text, pack))] for each in events
+    )
 
 
 @pytest.mark.parametrize(
@@ -53,27 +67,27 @@ def test_a_supported_claim_cites_its_sentence(pack, claim, question, quotes):
     assert all(citation.sentence.text in pack.passages[citation.n - 1].text for citation in citations)
 
 
-@pytest.mark.parametrize(
-    ("claim", "question"),
-    [
-        ("The spare key to the boathouse is kept under the doormat.", QUESTION),
-        ("The spare key to the boathouse is kept under the red watering can.", ""),
-        ("The spare key to the boathouse is not kept under the green watering can.", ""),
-        ("The ferry was built in 1965 and carries 1,200 passengers.", ""),
-        ("The ferry was built in 1998.", "When was the ferry built?"),
-        ("1998", "When was the ferry built?"),
-        ("The ferry sank in 1962.", "When did the ferry sink?"),
-        ("Denmark bought the island from Sweden after a long dispute.", ""),
-        ("Sweden bought the island from Norway after a long dispute.", ""),
-        ("Fares decreased sharply when the bridge closed.", ""),
-        ("Dogs are allowed on the upper deck.", ""),
-        ("The harbour holds 12 yachts.", ""),
-        ("The southbound route takes 35 minutes.", ""),
-        ("The ferry carries 1,200 passengers, so fares increased sharply.", ""),
-        ("The ferry was built in 1962 and has a famous restaurant.", ""),
-        ("Paris is the capital of France.", "What is the capital of France?"),
-    ],
-)
+UNSUPPORTED = [
+    ("The spare key to the boathouse is kept under the doormat.", QUESTION),
+    ("The spare key to the boathouse is kept under the red watering can.", ""),
+    ("The spare key to the boathouse is not kept under the green watering can.", ""),
+    ("The ferry was built in 1965 and carries 1,200 passengers.", ""),
+    ("The ferry was built in 1998.", "When was the ferry built?"),
+    ("1998", "When was the ferry built?"),
+    ("The ferry sank in 1962.", "When did the ferry sink?"),
+    ("Denmark bought the island from Sweden after a long dispute.", ""),
+    ("Sweden bought the island from Norway after a long dispute.", ""),
+    ("Fares decreased sharply when the bridge closed.", ""),
+    ("Dogs are allowed on the upper deck.", ""),
+    ("The harbour holds 12 yachts.", ""),
+    ("The southbound route takes 35 minutes.", ""),
+    ("The ferry carries 1,200 passengers, so fares increased sharply.", ""),
+    ("The ferry was built in 1962 and has a famous restaurant.", ""),
+    ("Paris is the capital of France.", "What is the capital of France?"),
+]
+
+
+@pytest.mark.parametrize(("claim", "question"), UNSUPPORTED)
 def test_an_unsupported_claim_gets_no_citation(pack, claim, question):
     assert find_support(claim, pack, question) == ()
 
@@ -102,3 +116,29 @@ def test_marks_land_in_the_same_place_however_the_stream_is_cut(pack, answer, ex
 
 def test_half_a_sentence_is_not_cited(pack):
     assert run(pack, [f"{DOGS} The ferry was built"], cut_short=True) == f"{DOGS}✓ The ferry was built"
+
+
+def test_a_heading_does_not_lend_one_topic_to_another():
+    pack = whole_pack("# Cats and dogs\n\nCats sleep on the warm upper deck.")
+    assert find_support("Dogs sleep on the warm upper deck.", pack) == ()
+
+
+def test_an_unsupported_claim_points_at_where_to_check_it(pack):
+    assert asyncio.run(check_claim("The ferry was built in 1965.", pack, "", no_checker)).closest.text == FERRY
+
+
+def test_the_real_checker_cites_paraphrases_and_nothing_false(pack, checker):
+    paraphrases = {
+        "Fares went up steeply when the bridge closed.": FARES,
+        "Dogs are not permitted on the upper deck.": DOGS,
+        "The ferry, built in 1962, transports 1,200 passengers.": FERRY,
+    }
+
+    async def quotes(claims):
+        async with aclosing(Model()) as model:
+            entails = partial(model.entails, ModelSettings())
+            checked = [await check_claim(claim, pack, question, entails) for claim, question in claims]
+        return {each.text: each.citations[0].sentence.text for each in checked if each.citations}
+
+    assert not any(find_support(claim, pack) for claim in paraphrases)
+    assert asyncio.run(quotes([*((claim, "") for claim in paraphrases), *UNSUPPORTED])) == paraphrases

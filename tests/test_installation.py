@@ -30,7 +30,7 @@ def assert_works(command, folder):
     assert Path(report["extension_dir"], "panel/panel.html").is_file()
 
 
-def test_the_readmes_first_command(clone, tiny, tmp_path):
+def test_the_readmes_first_command(clone, tiny, checker, tmp_path):
     output = run(sys.executable, "install.py", "--user-data-dir", tmp_path / "profile", cwd=clone)
     assert "Load unpacked" in output
     assert "] “" in output.partition("summary of the sample")[2]

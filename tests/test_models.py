@@ -72,7 +72,8 @@ def test_setup_passes_over_a_model_that_does_not_load_and_one_that_is_refused(ti
     assert "Passing over qwen3-0.6b. The hub refused" in output
     assert "weak model" in output
     assert settings.load().model.name == "tiny"
-    assert "Passing over" not in sidelight("setup", "--user-data-dir", tmp_path).stdout
+    assert "Passing over the citation checker" in output
+    assert "Passing over qwen" not in sidelight("setup", "--user-data-dir", tmp_path).stdout
 
 
 def test_a_named_model_that_fails_changes_nothing(tiny, tmp_path):
@@ -97,6 +98,7 @@ def test_a_running_server_is_mentioned_and_not_switched_to(tiny, site, tmp_path)
 
 @pytest.mark.parametrize(("nvidia", "index"), [(True, "whl/cu128"), (False, "whl/vulkan")])
 def test_a_gpu_that_the_build_cannot_use_gets_its_command(monkeypatch, nvidia, index):
+    settings.store("model.gpu_layers", None)
     monkeypatch.setattr(advice.hardware, "graphics_card", lambda: GraphicsCard("Test card", nvidia))
     monkeypatch.setattr(advice, "usable_gpu", lambda _: asyncio.sleep(0))
     text = asyncio.run(advice.gather_advice(settings.load()))[0].text

@@ -6,13 +6,13 @@ from native_host import settings
 from native_host.cli.running import note, showing_progress
 from native_host.jobs.models import ModelEvent, Skipped, use_best_model, use_model
 from native_host.llm import files
-from native_host.llm.catalogue import CATALOGUE, TINY
+from native_host.llm.catalogue import NAMED, TINY
 from native_host.llm.obtain import obtain
 
 
 async def show() -> None:
     model = settings.load().model
-    described = {each.name: f"{each.download_gb} GB  {each.use}" for each in CATALOGUE}
+    described = {each.name: f"{each.download_gb} GB  {each.use}" for each in NAMED}
     names = [name for name in dict.fromkeys([*described, *files.downloaded(), model.name]) if name]
     width = max(map(len, names))
     for name in names:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
+from functools import partial
 
 from native_host.errors import ContextError, ModelServerError, SidelightError
 from native_host.jobs.events import AnswerEvent, Done, Sources
@@ -10,8 +11,9 @@ from native_host.llm import speed
 from native_host.llm.messages import CutShort, Message
 from native_host.llm.model import Model
 from native_host.llm.runtime import Launch
-from native_host.retrieval.claims import ClaimChecker
 from native_host.retrieval.pack import Budget, Pack
+from native_host.retrieval.statements import Statement, StatementSplitter, Text
+from native_host.retrieval.support import Claim, check_claim
 from native_host.settings import Settings
 from native_host.tokens import estimate_tokens
 from ocr.text import clean
@@ -39,25 +41,38 @@ async def answer(
     if model is None:
         yield Done(None, time.perf_counter() - start)
         return
-    checker = ClaimChecker(pack, question)
+    splitter = StatementSplitter()
     first_token_s, cut_short = None, False
+
+    async def checked(piece: Text | Statement) -> Text | Claim:
+        if isinstance(piece, Text):
+            return piece
+        return await check_claim(piece.text, pack, question, partial(_entails, model, settings))
+
     async with aclosing(model.generate(settings.model, prompt([each.text for each in pack.passages]))) as events:
         async for event in events:
             if isinstance(event, CutShort):
                 cut_short = True
             elif isinstance(event, str):
                 first_token_s = first_token_s or time.perf_counter() - start
-                for checked in checker.feed(clean(event)):
-                    yield checked
-                if checker.looping:
+                for piece in splitter.feed(clean(event)):
+                    yield await checked(piece)
+                if splitter.looping:
                     break
             else:
                 yield event
     if first_token_s is None:
         raise ModelServerError("The model gave no answer. Try again; if it thinks at length, raise model.max_tokens.")
-    for checked in checker.finish(cut_short=cut_short):
-        yield checked
+    for piece in splitter.finish(cut_short=cut_short):
+        yield await checked(piece)
     yield Done(first_token_s, time.perf_counter() - start, cut_short)
+
+
+async def _entails(model: Model, settings: Settings, premise: str, claim: str) -> bool:
+    try:
+        return await model.entails(settings.model, premise, claim)
+    except SidelightError:  # a broken checker costs a citation, not the answer; `doctor` reports it
+        return False
 
 
 def _budget(settings: Settings, frame: Sequence[Message]) -> Budget:

@@ -12,7 +12,10 @@ from native_host import framing, paths, settings
 from native_host.errors import SidelightError, as_reported
 from native_host.jobs import installation
 from native_host.jobs.advice import gather_advice
+from native_host.jobs.models import WITHOUT_CHECKER
 from native_host.jobs.status import model_status
+from native_host.llm import files
+from native_host.llm.catalogue import CHECKER
 from native_host.llm.model import Model
 from native_host.reading.reader import read_source
 from native_host.source import ReadOptions, Source
@@ -44,6 +47,7 @@ async def diagnose() -> AsyncGenerator[Check]:
         "host": _host,
         "pdf": _pdf,
         "model": _model,
+        "citation checker": _checker,
     }
     for name, use in links.items():
         try:
@@ -125,3 +129,13 @@ async def _model() -> str:
     return f"{status.name} answered" + (
         ". It is a weak model: try `sidelight models upgrade`" * (status.state == "weak")
     )
+
+
+async def _checker() -> str:
+    if not files.find(CHECKER.name):
+        return f"Not downloaded. {WITHOUT_CHECKER}"
+    async with contextlib.aclosing(Model()) as model:
+        with contextlib.suppress(SidelightError):
+            if await model.entails(settings.ModelSettings(), "A man is eating a pizza.", "A man is eating."):
+                return "Confirmed a paraphrase"
+    raise SidelightError("It does not work. Run `sidelight models remove checker`, then `sidelight setup`.")

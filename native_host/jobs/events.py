@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from native_host.document import Document
 from native_host.progress import Progress
-from native_host.retrieval.claims import Claim, Text
 from native_host.retrieval.index import Index
 from native_host.retrieval.key_sentences import key_sentences
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.passages import Passage
+from native_host.retrieval.statements import Text
+from native_host.retrieval.support import Claim
 
 __all__ = ["AnswerEvent", "Claim", "Done", "KeySentences", "Opened", "Sources", "Text"]
 

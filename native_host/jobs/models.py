@@ -5,12 +5,13 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from native_host import settings
-from native_host.errors import ModelLoadError, ModelServerError, ModelUnavailableError
+from native_host.errors import DownloadError, ModelLoadError, ModelServerError, ModelUnavailableError
 from native_host.llm import catalogue, files, speed
 from native_host.llm.obtain import obtain
 from native_host.llm.runtime import Launch, run_server, usable_gpu
 from native_host.progress import Progress
 
+WITHOUT_CHECKER = "Only claims close to the source's wording are cited until you run `sidelight models get checker`."
 _WORTH_TRYING_ANOTHER = (ModelUnavailableError, ModelLoadError, ModelServerError)
 
 
@@ -30,6 +31,8 @@ ModelEvent = Progress | Skipped | Ready
 
 async def use_model(name: str) -> AsyncGenerator[Progress | Ready]:
     """Makes a model the local one, but only once it has loaded and answered."""
+    if name == catalogue.CHECKER.name:
+        raise ModelUnavailableError("The checker cannot chat. `sidelight models` lists the models that can.")
     async with aclosing(obtain(name)) as steps:
         async for progress in steps:
             yield progress
@@ -39,6 +42,16 @@ async def use_model(name: str) -> AsyncGenerator[Progress | Ready]:
         await speed.measure(server)
     settings.store("model.name", name)
     yield Ready(name)
+
+
+async def get_checker() -> AsyncGenerator[Progress | Skipped]:
+    """Sidelight works without it, so a failure here stops nothing."""
+    try:
+        async with aclosing(obtain(catalogue.CHECKER.name)) as steps:
+            async for progress in steps:
+                yield progress
+    except (ModelUnavailableError, DownloadError) as error:
+        yield Skipped("the citation checker", f"{error} {WITHOUT_CHECKER}")
 
 
 async def use_best_model(*, upgrade: bool = False) -> AsyncGenerator[ModelEvent]:

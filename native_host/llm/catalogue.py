@@ -23,12 +23,14 @@ CATALOGUE = (
     CatalogueModel("qwen3-0.6b", "Qwen/Qwen3-0.6B-GGUF:Q8_0", 0.6, "Second choice on a CPU"),
     TINY,
 )
+CHECKER = CatalogueModel("checker", "cross-encoder/nli-MiniLM2-L6-H768", 0.3, "Not for chat: cites paraphrased claims")
+NAMED = (*CATALOGUE, CHECKER)
 # A 4B model's weights and context, with room left for the browser.
 _GPU_MEMORY_NEEDED = 5.8 * GB
 
 
 def reference_for(name: str) -> str:
-    return next((model.reference for model in CATALOGUE if model.name == name), name)
+    return next((model.reference for model in NAMED if model.name == name), name)
 
 
 def preferred(gpu_memory: int) -> list[CatalogueModel]:

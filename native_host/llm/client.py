@@ -28,6 +28,12 @@ async def list_models(endpoint: Endpoint, seconds: float = 10) -> list[str]:
         return [str(model["id"]) for model in (await response.json(content_type=None))["data"] or ()]
 
 
+async def score_pair(endpoint: Endpoint, first: str, second: str) -> float:
+    body = {"query": first, "documents": [second]}
+    async with _request(endpoint, "/rerank", body, aiohttp.ClientTimeout(total=30)) as response:
+        return float((await response.json())["results"][0]["relevance_score"])
+
+
 async def stream_chat(
     endpoint: Endpoint, model: ModelSettings, messages: Sequence[Message]
 ) -> AsyncGenerator[Progress | str | CutShort]:

@@ -1,4 +1,4 @@
-"""Child process: converts a SmolLM2 model from safetensors to GGUF in Q8_0, without torch."""
+"""Child process: converts SmolLM2, or the RoBERTa checker, from safetensors to GGUF in Q8_0, without torch."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,26 +18,31 @@ _STORED_AS = {
     "F32": gguf.GGMLQuantizationType.F32,
 }
 _Q8_0 = gguf.GGMLQuantizationType.Q8_0
+_UNQUANTISED = ("position_embd", "token_types", "cls")
 
 
 def convert(source: Path, target: Path) -> Iterator[float]:
     """Yields the share of the work done."""
     config, tokenizer, tokenizer_settings = read_descriptions(source)
-    writer = gguf.GGUFWriter(target, "llama")
+    is_chat = config["model_type"] == "llama"
+    architecture = gguf.MODEL_ARCH.LLAMA if is_chat else gguf.MODEL_ARCH.BERT
+    writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])
     _describe_network(writer, config)
     _describe_tokenizer(writer, config, tokenizer)
-    writer.add_chat_template(tokenizer_settings["chat_template"])
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+    if is_chat:
+        _describe_smollm(writer, config, tokenizer_settings["chat_template"])
+    else:
+        _describe_roberta(writer, config)
+    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
     tensors = [each for file in sorted(source.glob("*.safetensors")) for each in SafetensorsLocal(file).tensors.items()]
     for done, (name, tensor) in enumerate(tensors):
         yield done / len(tensors)
-        weights = _as_float32(tensor)
-        if count := heads.get(name.split(".")[-2]):
-            weights = _interleave_rotary_halves(weights, count)
-        if not (new_name := names.get_name(name, try_suffixes=(".weight", ".bias"))):
+        if name.endswith("position_ids"):  # a range of integers, not weights
+            continue
+        if not (new_name := names.get_name(name.removeprefix("roberta."), try_suffixes=(".weight", ".bias"))):
             raise ValueError(f"unknown tensor {name}")
-        if weights.ndim == 2:
+        weights = _for_llama_cpp(name, _as_float32(tensor), config)
+        if weights.ndim == 2 and not new_name.startswith(_UNQUANTISED):
             writer.add_tensor(new_name, gguf.quantize(weights, _Q8_0), raw_dtype=_Q8_0)
         else:
             writer.add_tensor(new_name, weights)
@@ -51,25 +56,52 @@ def _as_float32(tensor: LocalTensor) -> NDArray[np.float32]:
     return np.array(gguf.dequantize(tensor.mmap_bytes(), _STORED_AS[tensor.dtype]), np.float32).reshape(tensor.shape)
 
 
-def _interleave_rotary_halves(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
-    """Transformers rotates row i of a head with row i + half; llama.cpp rotates neighbouring rows."""
-    rows = np.arange(len(weights)).reshape(heads, 2, -1)
-    return weights[rows.transpose(0, 2, 1).ravel()]
+def _for_llama_cpp(name: str, weights: NDArray[np.float32], config: dict[str, Any]) -> NDArray[np.float32]:
+    layer = name.split(".")[-2]
+    if layer == "position_embeddings":  # RoBERTa counts positions from just after its padding token
+        return weights[config["pad_token_id"] + 1 :]
+    if layer == "out_proj":  # the server gives one score for a pair of texts
+        return weights[[config["label2id"]["entailment"]]]
+    if layer in ("q_proj", "k_proj"):
+        # Transformers rotates row i of a head with row i + half; llama.cpp rotates neighbouring rows.
+        heads = config["num_attention_heads" if layer == "q_proj" else "num_key_value_heads"]
+        return weights[np.arange(len(weights)).reshape(heads, 2, -1).transpose(0, 2, 1).ravel()]
+    return weights
 
 
 def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
     writer.add_block_count(config["num_hidden_layers"])
-    writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_feed_forward_length(config["intermediate_size"])
     writer.add_head_count(config["num_attention_heads"])
+    writer.add_vocab_size(config["vocab_size"])
+
+
+def _describe_smollm(writer: gguf.GGUFWriter, config: dict[str, Any], chat_template: str) -> None:
+    writer.add_context_length(config["max_position_embeddings"])
     writer.add_head_count_kv(config["num_key_value_heads"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
-    writer.add_vocab_size(config["vocab_size"])
+    writer.add_tokenizer_pre("smollm")
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(chat_template)
+
+
+def _describe_roberta(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    writer.add_context_length(config["max_position_embeddings"] - config["pad_token_id"] - 1)
+    writer.add_layer_norm_eps(config["layer_norm_eps"])
+    writer.add_causal_attention(False)
+    writer.add_pooling_type(gguf.PoolingType.RANK)
+    writer.add_classifier_output_labels(["entailment"])
+    writer.add_token_type_count(config["type_vocab_size"])
+    writer.add_tokenizer_pre("roberta-bpe")
+    writer.add_add_bos_token(True)
+    writer.add_add_eos_token(True)
+    writer.add_add_sep_token(True)
+    writer.add_sep_token_id(config["eos_token_id"])
 
 
 def _describe_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
@@ -77,7 +109,6 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], tokeniz
     by_id = {number: text for text, number in tokenizer["model"]["vocab"].items()} | added
     numbers = range(config["vocab_size"])
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
     writer.add_token_list([by_id[number] for number in numbers])
     writer.add_token_types([gguf.TokenType.CONTROL if n in added else gguf.TokenType.NORMAL for n in numbers])
     writer.add_token_merges(
@@ -85,7 +116,6 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], tokeniz
     )
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
-    writer.add_add_bos_token(False)
 
 
 if __name__ == "__main__":

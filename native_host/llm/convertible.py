@@ -15,15 +15,18 @@ def read_descriptions(folder: Path) -> list[dict[str, Any]]:
 
 def check_convertible(name: str, folder: Path, *, has_weights: bool) -> None:
     try:
-        config, tokenizer, settings = read_descriptions(folder)
-        steps = [step["type"] for step in tokenizer["pre_tokenizer"]["pretokenizers"]]
-        is_smollm = (
-            config["model_type"] == "llama" and not config.get("rope_scaling") and steps == ["Digits", "ByteLevel"]
-        )
-        if has_weights and is_smollm and settings["chat_template"]:
+        if has_weights and _is_supported(*read_descriptions(folder)):
             return
     except (FileNotFoundError, KeyError, TypeError, ValueError):
         pass
     raise ModelUnavailableError(
         f"{name} has no GGUF file, and Sidelight converts only SmolLM2 chat models. Name a GGUF repository."
     )
+
+
+def _is_supported(config: dict[str, Any], tokenizer: dict[str, Any], settings: dict[str, Any]) -> bool:
+    if config["model_type"] == "roberta":
+        return "entailment" in config["label2id"]
+    steps = [step["type"] for step in tokenizer["pre_tokenizer"]["pretokenizers"]]
+    is_plain_llama = config["model_type"] == "llama" and not config.get("rope_scaling")
+    return is_plain_llama and steps == ["Digits", "ByteLevel"] and "chat_template" in settings

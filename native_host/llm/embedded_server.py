@@ -31,6 +31,9 @@ def serve(parent: Parent) -> None:
     params.n_gpu_layers = launch["gpu_layers"]
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = launch["threads"]
     params.cache_ram_mib = _PROMPT_CACHE_MIB
+    params.embedding = launch["scores_pairs"]
+    if launch["scores_pairs"]:
+        params.pooling_type = xllamacpp.llama_pooling_type.LLAMA_POOLING_TYPE_RANK
     server = xllamacpp.Server(params)
     parent.reply(server.listening_address)
     threading.Event().wait()

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from native_host import paths
 from native_host.errors import ModelUnavailableError, NoModelError
-from native_host.llm.catalogue import CATALOGUE, reference_for
+from native_host.llm.catalogue import NAMED, reference_for
 
 HUB_REFERENCE = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?::(?P<choice>[\w./-]+))?", re.ASCII)
 LATER_PART = re.compile(r"-(?!00001)\d{5}-of-\d{5}\.gguf$")
@@ -15,7 +15,7 @@ LATER_PART = re.compile(r"-(?!00001)\d{5}-of-\d{5}\.gguf$")
 
 def canonical_name(given: str) -> str:
     """A catalogue name, a hub reference or an absolute path, from what the user typed."""
-    if any(given.lower() == model.name for model in CATALOGUE):
+    if any(given.lower() == model.name for model in NAMED):
         return given.lower()
     path = Path(given).expanduser()
     if path.is_file():
@@ -25,7 +25,7 @@ def canonical_name(given: str) -> str:
     if given.lower().endswith(".gguf") and not ((hub := HUB_REFERENCE.fullmatch(reference)) and hub["choice"]):
         raise ModelUnavailableError(f"There is no file {path}.")
     if not HUB_REFERENCE.fullmatch(reference):
-        names = ", ".join(model.name for model in CATALOGUE)
+        names = ", ".join(model.name for model in NAMED)
         raise ModelUnavailableError(f"{given} is not a model. Name one of {names}, a hub repository or a GGUF file.")
     return reference
 
@@ -50,7 +50,7 @@ def require(name: str) -> Path:
 
 
 def downloaded() -> list[str]:
-    names = {model.reference: model.name for model in CATALOGUE}
+    names = {model.reference: model.name for model in NAMED}
     references = (unquote(folder.name) for folder in sorted(paths.models_dir().glob("*/")))
     return [names.get(reference, reference) for reference in references if find(reference)]
 

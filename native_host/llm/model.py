@@ -1,22 +1,26 @@
-"""The chat model of one host: loaded when needed, one request at a time, unloaded when idle."""
+"""The models of one host: the one that writes, and the small one that checks its paraphrases."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import AsyncExitStack, aclosing
+from contextlib import aclosing
 
 from native_host.llm import files, speed
+from native_host.llm.catalogue import CHECKER
 from native_host.llm.messages import CutShort, Endpoint, Message
-from native_host.llm.runtime import Launch, Server, run_server
+from native_host.llm.resident import Resident
+from native_host.llm.runtime import Launch, run_server
 from native_host.progress import Progress
 from native_host.settings import ModelSettings
+from native_host.tokens import estimate_tokens
+
+_CHECKER_TOKENS = 512
+# The checker's entailment logit; about 95% sure.
+_ENTAILED = 2.5
 
 
 class Model:
     def __init__(self) -> None:
-        self._turn = asyncio.Lock()
-        self._server: Server | None = None
-        self._running = AsyncExitStack()
-        self._idle_timer: asyncio.Task[None] | None = None
+        self._chat = Resident()
+        self._checker = Resident()
 
     async def generate(
         self, settings: ModelSettings, messages: Sequence[Message]
@@ -24,23 +28,19 @@ class Model:
         # aiohttp is slow to load, and the key sentences must not wait for it.
         from native_host.llm.client import stream_chat
 
-        if self._turn.locked():
+        if self._chat.busy:
             yield Progress("waiting", "Waiting for the model to finish another answer")
-        async with self._turn:
-            if self._idle_timer:
-                self._idle_timer.cancel()
+        async with self._chat.turn(settings.idle_seconds):
+            endpoint: Endpoint | None
+            if settings.url:
+                await self._chat.unload()
+                endpoint = Endpoint(settings.url, settings.api_key)
+            elif not (endpoint := self._chat.endpoint_for(launch := Launch.of(settings))):
+                yield Progress("loading", f"Loading the model {files.display_name(settings.name)}")
+                endpoint = await self._load(launch)
+            yield Progress("prompt", "The model is reading")
             reading = True
             try:
-                if settings.url:
-                    await self._unload()
-                    endpoint = Endpoint(settings.url, settings.api_key)
-                else:
-                    launch = Launch.of(settings)
-                    if not (self._server and self._server.launch == launch and self._server.process.running):
-                        yield Progress("loading", f"Loading the model {files.display_name(settings.name)}")
-                        self._server = await self._load(launch)
-                    endpoint = self._server.endpoint
-                yield Progress("prompt", "The model is reading")
                 async with aclosing(stream_chat(endpoint, settings, messages)) as events:
                     async for event in events:
                         reading = isinstance(event, Progress)
@@ -48,27 +48,27 @@ class Model:
             finally:
                 # This runtime notices a closed connection only once it has read the whole prompt.
                 if reading and settings.runtime == "llama-cpp-python":
-                    await self._unload()
-                if self._server and settings.idle_seconds:
-                    self._idle_timer = asyncio.create_task(self._unload_after(settings.idle_seconds))
+                    await self._chat.unload()
+
+    async def entails(self, settings: ModelSettings, premise: str, claim: str) -> bool:
+        """Whether the claim follows from the premise. False where the checker has not been downloaded."""
+        from native_host.llm.client import score_pair
+
+        if not (file := files.find(CHECKER.name)) or estimate_tokens(premise + claim) > _CHECKER_TOKENS * 0.8:
+            return False
+        # One thread: the chat model is using the others.
+        launch = Launch("embedded", str(file), _CHECKER_TOKENS, threads=1, gpu_layers=0, scores_pairs=True)
+        async with self._checker.turn(settings.idle_seconds):
+            endpoint = self._checker.endpoint_for(launch) or await self._checker.load(launch, _CHECKER_TOKENS)
+            return await score_pair(endpoint, premise, claim) >= _ENTAILED
 
     async def aclose(self) -> None:
-        if self._idle_timer:
-            self._idle_timer.cancel()
-        await self._unload()
+        await self._chat.aclose()
+        await self._checker.aclose()
 
-    async def _load(self, launch: Launch) -> Server:
-        await self._unload()
+    async def _load(self, launch: Launch) -> Endpoint:
         if (tokens_per_second := speed.recorded(launch)) is None:
+            await self._chat.unload()
             async with run_server(launch, speed.MEASURING_BATCH) as server:
                 tokens_per_second = await speed.measure(server)
-        return await self._running.enter_async_context(run_server(launch, speed.batch_size(tokens_per_second)))
-
-    async def _unload(self) -> None:
-        self._server = None
-        await self._running.aclose()
-
-    async def _unload_after(self, seconds: float) -> None:
-        await asyncio.sleep(seconds)
-        async with self._turn:
-            await self._unload()
+        return await self._chat.load(launch, speed.batch_size(tokens_per_second))

@@ -30,6 +30,7 @@ class Launch:
     context_size: int
     threads: int
     gpu_layers: int
+    scores_pairs: bool = False
 
     @classmethod
     def of(cls, model: ModelSettings) -> "Launch":

@@ -53,10 +53,11 @@ async def _status() -> AsyncGenerator[Reply]:
 
 
 async def _get_model() -> AsyncGenerator[Reply]:
-    from native_host.jobs.models import use_best_model  # the hub client is slow to load, and rarely needed
+    from native_host.jobs.models import get_checker, use_best_model  # the hub client is slow to load, and rarely needed
 
-    async with aclosing(use_best_model(upgrade=True)) as events:
-        async for event in events:
-            if isinstance(event, Progress):
-                yield progress_reply(event)
+    for job in (use_best_model(upgrade=True), get_checker()):
+        async with aclosing(job) as events:
+            async for event in events:
+                if isinstance(event, Progress):
+                    yield progress_reply(event)
     yield {"type": "done"}

@@ -32,13 +32,13 @@ _LONGEST_SLOT = 3
 _LONGEST_LINK = 4
 
 
-def contradicts(claim: str, sentence: str, *, harmless: Set[str], known: Set[str]) -> bool:
-    """`harmless` terms may come and go. `known` ones may stand where the sentence has a vaguer word."""
+def contradicts(claim: str, sentence: str, harmless: Set[str]) -> bool:
+    """`harmless` terms may come and go."""
     claimed, stated = terms(claim), terms(sentence)
     if _negated_differently(claim, sentence) or _opposed(set(claimed), set(stated)):
         return True
     claimed, stated = ([term for term in each if term not in harmless] for each in (claimed, stated))
-    return _substitutes(claimed, stated, known) or _reverses_roles(claim, sentence) or _moves_number(claimed, stated)
+    return _reverses_roles(claim, sentence) or _moves_number(claimed, stated)
 
 
 def _negated(text: str) -> set[str]:
@@ -61,8 +61,11 @@ def _opposed(claimed: set[str], stated: set[str]) -> bool:
     )
 
 
-def _substitutes(claimed: list[str], stated: list[str], known: Set[str]) -> bool:
-    """Whether the claim follows the sentence but puts its own word in one slot: "doormat" for "flowerpot"."""
+def substitutes(claimed: list[str], stated: list[str], known: Set[str]) -> bool:
+    """Whether the claim follows the sentence but puts its own word in one slot: "doormat" for "flowerpot".
+
+    `known` terms may stand where the sentence has a vaguer word.
+    """
     for action, start, end, other_start, other_end in SequenceMatcher(None, claimed, stated, False).get_opcodes():
         # A claim that skips a sentence's long opening has not replaced it.
         skips_opening = start == 0 and other_end > _LONGEST_SLOT

@@ -1,38 +1,29 @@
 """Finds the sentence of the evidence that supports a claim, if one does.
 
-The check is lexical and strict: a missing citation costs the user a search, a wrong one costs their trust.
+It errs towards finding none: a missing citation costs the user a search, a wrong one costs their trust.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from itertools import chain, product
+from itertools import chain
 
-from native_host.retrieval.contradiction import contradicts
+from native_host.retrieval.overlap import Overlap, content_terms, gives_reason, refers_back
 from native_host.retrieval.pack import Pack
-from native_host.retrieval.passages import Passage, Sentence
-from native_host.retrieval.words import terms, word_terms, words
+from native_host.retrieval.passages import Sentence
+from native_host.retrieval.words import terms
 
-# Words that a paraphrase adds or swaps without changing what is claimed.
-_FILLER = frozenset(
-    terms(
-        "according additionally allow answer approximately around article author based became become called consist "
-        "contain context describe discuss document due example explain finally found furthermore get give given held "
-        "highlight however include indicate involve keep kept known located made main make mean mention moreover "
-        "named note occur overall page paper part passage place point provide provided refer report said say section "
-        "serve several show specifically state stored suggest summary take tell text therefore thing took use used "
-        "various way well year yes"
-    )
-)
 _BETWEEN_STATEMENTS = re.compile(r"[;；]\s*|,\s+(?=(?:and|but|while|whereas)\s)")
 _BETWEEN_PHRASES = re.compile(r"[;:，；]\s*|,\s+|\s+(?=(?:and|but|while|whereas|which)\s)")
-# Two true clauses do not make "one, so the other" true.
-_GIVES_REASON = re.compile(r"\b(?:so|because|since|therefore|thus|hence|causing|due to|as a result)\b", re.IGNORECASE)
-_REFERS_BACK = re.compile(r"\b(?:he|his|she|her|it|its|they|their|this|these|we|our|same|then)\b", re.IGNORECASE)
-_NUMBER_IN_NAME = re.compile(r"(?<=[A-Za-z])-?\d+")
-_SHARE_IN_SENTENCE = 0.65
-_SHARE_OF_QUESTION = 0.5
-_SHARE_UNACCOUNTED = 1 / 6
+_REPORTING = re.compile(
+    r"^(?:Answer:|(?:According to|Based on|In) the (?:\w+ )?(?:text|page|passage|article|document),"
+    r"|The (?:text|page|passage|article|document|author) \w+s that)\s+"
+)
+_ENGLISH = re.compile(r"\b(?:the|of|and|is|are|to|with|were)\b", re.IGNORECASE)
+_PARAPHRASES_TRIED = 3
+
+Entails = Callable[[str, str], Awaitable[bool]]
+"""Whether a claim (second) follows from a premise (first)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,110 +32,69 @@ class Citation:
     sentence: Sentence
 
 
-def makes_a_claim(text: str) -> bool:
-    return bool(_content(text))
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """No citations means that the evidence was not found to support it."""
+
+    text: str
+    citations: tuple[Citation, ...]
+    closest: Sentence | None = None
+    """For a claim with no citations: where the user might check it."""
 
 
-def find_support(claim: str, pack: Pack, question: str = "") -> tuple[Citation, ...]:
-    """Citations for the whole claim, or for each of its clauses; none unless all of it is supported."""
-    asked = set(terms(question))
-    if whole := _cite(claim, pack, asked):
-        return whole
-    for boundary in () if _GIVES_REASON.search(claim) else (_BETWEEN_STATEMENTS, _BETWEEN_PHRASES):
-        cited = [_cite(clause, pack, asked) for clause in _clauses(claim, boundary)]
+async def check_claim(claim: str, pack: Pack, question: str, entails: Entails) -> Claim:
+    """Cites the whole claim, or each of its clauses; nothing unless all of it is supported."""
+    said = _REPORTING.sub("", claim.replace("**", ""))
+    if whole := await _cite(said, pack, question, entails):
+        return Claim(claim, whole)
+    # Two true clauses do not make "one, so the other" true.
+    for boundary in () if gives_reason(said) else (_BETWEEN_STATEMENTS, _BETWEEN_PHRASES):
+        clauses = _clauses(said, boundary)
+        cited = [await _cite(clause, pack, question, entails) for clause in clauses] if len(clauses) > 1 else [()]
         citations = tuple(dict.fromkeys(chain(*cited)))
         # Phrases share a subject, which those of different passages may not.
         if all(cited) and (boundary is _BETWEEN_STATEMENTS or len({citation.n for citation in citations}) == 1):
-            return citations
-    return ()
-
-
-def closest_sentence(claim: str, pack: Pack) -> Sentence | None:
-    """Where the user might check a claim that has no citation."""
-    content = set(_content(claim))
-    nearest = next((citation.sentence for citation in _candidates(content, pack, set())), None)
-    return nearest if nearest and len(content.intersection(nearest.terms)) * 3 >= len(content) else None
-
-
-def _content(text: str) -> list[str]:
-    return [term for term in terms(text) if term not in _FILLER]
+            return Claim(claim, citations)
+    near = (overlap.sentences[0] for _, overlap in _overlaps(said, pack, question) if overlap.share >= 1 / 3)
+    return Claim(claim, (), next(near, None))
 
 
 def _clauses(claim: str, boundary: re.Pattern[str]) -> list[str]:
     """Parts long enough to say something by themselves; a shorter one stays with its neighbour."""
     clauses = [""]
     for part in boundary.split(claim):
-        if len(_content(clauses[-1])) >= 3 and len(_content(part)) >= 3:
+        if len(content_terms(clauses[-1])) >= 3 and len(content_terms(part)) >= 3:
             clauses.append(part)
         else:
             clauses[-1] += f" {part}"
-    return clauses
+    return [clause.strip() for clause in clauses]
 
 
-def _candidates(content: set[str], pack: Pack, asked: set[str]) -> list[Citation]:
-    def fit(citation: Citation) -> tuple[int, int, int]:
-        stated = citation.sentence.terms
-        return len(content.intersection(stated)), len(asked.intersection(stated)), -len(stated)
-
-    sharing = (
-        Citation(n, sentence)
-        for n, passage in enumerate(pack.passages, start=1)
-        for sentence in passage.sentences
-        if not content.isdisjoint(sentence.terms)
-    )
-    return sorted(sharing, key=fit, reverse=True)
-
-
-def _cite(claim: str, pack: Pack, asked: set[str]) -> tuple[Citation, ...]:
-    """One sentence if one will do; otherwise a sentence together with the one that it refers back to."""
-    candidates = _candidates(set(_content(claim)), pack, asked)
-    for with_previous, citation in product((False, True), candidates):
-        passage = pack.passages[citation.n - 1]
-        place = passage.sentences.index(citation.sentence)
-        if with_previous and not (place and _refers_back(citation.sentence)):
-            continue
-        sentences = passage.sentences[place - with_previous : place + 1]
-        if _supports(claim, sentences, passage, pack.title, asked):
-            return tuple(Citation(citation.n, sentence) for sentence in sentences)
+async def _cite(claim: str, pack: Pack, question: str, entails: Entails) -> tuple[Citation, ...]:
+    candidates = [(n, overlap) for n, overlap in _overlaps(claim, pack, question) if overlap.agrees_on_facts()]
+    paraphrases = [(n, each) for n, each in candidates if each.may_paraphrase() and _ENGLISH.search(each.premise)]
+    for n, overlap in candidates:
+        if overlap.restates():
+            return tuple(Citation(n, sentence) for sentence in overlap.sentences)
+    for n, overlap in paraphrases[:_PARAPHRASES_TRIED]:
+        if await entails(overlap.premise, claim):
+            return tuple(Citation(n, sentence) for sentence in overlap.sentences)
     return ()
 
 
-def _supports(claim: str, sentences: Sequence[Sentence], passage: Passage, title: str, asked: set[str]) -> bool:
-    content = set(_content(claim))
-    stated = set(terms(_column_names(sentences[0]))).union(*(each.terms for each in sentences))
-    labels = set(terms(f"{title} {passage.heading}"))
-    subject = labels | _antecedents(sentences[0], passage)
-    nearby = labels.union(stated, *(each.terms for each in passage.sentences))
-    # Words repeated from the question only frame an answer. What it adds must be in the sentence itself.
-    implied = subject - stated
-    frame = (content & asked) - implied
-    news = content - asked - implied or content - subject or content
-    numbers = {term for term in terms(_NUMBER_IN_NAME.sub("", claim)) if term[0].isdigit()}
-    return (
-        len(news & stated) >= len(news) * _SHARE_IN_SENTENCE
-        and len(news - nearby) <= len(news) * _SHARE_UNACCOUNTED
-        and len(frame & stated) >= len(frame) * _SHARE_OF_QUESTION
-        # A bare "1973" is supported only by a sentence about what was asked.
-        and (len(content & stated) > 2 or asked <= subject or not asked.isdisjoint(stated))
-        and numbers <= stated | labels
-        and _names(claim) - _FILLER <= nearby
-        and not contradicts(claim, " ".join(each.text for each in sentences), harmless=_FILLER, known=subject)
-    )
+def _overlaps(claim: str, pack: Pack, question: str) -> list[tuple[int, Overlap]]:
+    """The sentences that share words with the claim, closest first, alone and with the one before them."""
+    content, asked = set(content_terms(claim)), set(terms(question))
 
+    def shared(*sentences: Sentence) -> set[str]:
+        return content.intersection(chain(*(sentence.terms for sentence in sentences)))
 
-def _column_names(sentence: Sentence) -> str:
-    return sentence.block.text.partition("\n")[0] if sentence.block.kind == "table" else ""
-
-
-def _refers_back(sentence: Sentence) -> bool:
-    return bool(_REFERS_BACK.search(" ".join(words(sentence.text)[:6])))
-
-
-def _antecedents(sentence: Sentence, passage: Passage) -> set[str]:
-    """The names that a sentence's "he" or "it" may stand for."""
-    earlier = passage.sentences[: passage.sentences.index(sentence)] if _refers_back(sentence) else ()
-    return {term for each in earlier for term in _names(each.text, first_too=True)}
-
-
-def _names(text: str, *, first_too: bool = False) -> set[str]:
-    return {term for word in words(text)[0 if first_too else 1 :] if word[0].isupper() for term in word_terms(word)}
+    found = []
+    for n, passage in enumerate(pack.passages, start=1):
+        for previous, sentence in zip((None, *passage.sentences), passage.sentences, strict=False):
+            runs: list[tuple[Sentence, ...]] = [(sentence,)] if shared(sentence) else []
+            if previous and refers_back(sentence) and shared(previous) < shared(previous, sentence) > shared(sentence):
+                runs.append((previous, sentence))
+            found += [(n, Overlap(claim, asked, run, passage, pack.title)) for run in runs]
+    # A second sentence has to earn its place.
+    return sorted(found, key=lambda each: (len(each[1].sentences) * 0.3 - each[1].share, -each[1].question_words))

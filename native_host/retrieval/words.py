@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import Stemmer
 
+from native_host.retrieval.synonyms import SYNONYMS
+
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(
     rf"\b[A-Za-z]+n['’]t\b|[{_UNSPACED}]+|\d+(?:[.,]\d+)*|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0963\u0980-\u0dff])+"
@@ -13,19 +15,7 @@ _WORD = re.compile(
 _UNSPACED_START = re.compile(f"[{_UNSPACED}]")
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0655]")
 _STEMMED_SCRIPTS = {"LATIN": "english", "CYRILLIC": "russian", "ARABIC": "arabic", "GREEK": "greek"}
-_NUMBER_WORDS = {
-    word: str(number)
-    for number, word in enumerate("two three four five six seven eight nine ten eleven twelve".split(), start=2)
-}
-_IRREGULAR_VERBS = dict(
-    pair.split(":")
-    for pair in (
-        "began:begin begun:begin bought:buy brought:bring built:build came:come caught:catch chose:choose "
-        "chosen:choose drew:draw drawn:draw fell:fall flew:fly fought:fight grew:grow grown:grow hidden:hide led:lead "
-        "lost:lose met:meet paid:pay ran:run risen:rise sang:sing sent:send sold:sell spent:spend spoke:speak "
-        "spoken:speak taught:teach went:go won:win written:write wrote:write"
-    ).split()
-)
+_SAME_AS = {stem: stems[0] for stems in map(Stemmer.Stemmer("english").stemWords, SYNONYMS) for stem in stems}
 _STOP_WORDS = frozenset(
     "a about also am an and any are as at be been being both but by can could d did do does each for from had "
     "has have having he her here him his how i if in into is it its itself just ll m may me might much many "
@@ -53,12 +43,12 @@ def word_terms(word: str) -> tuple[str, ...]:
     folded = "not" if word.endswith(("n't", "n’t")) else word.casefold()
     if folded in _STOP_WORDS and not (len(word) > 1 and word.isupper()):  # "US" and "WHO" are names
         return ()
-    folded = _IRREGULAR_VERBS.get(folded, folded)
     if not folded.isascii():
         folded = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", folded)) or folded
     language = _STEMMED_SCRIPTS.get(unicodedata.name(folded[0], "").partition(" ")[0])
     # A stemmer is cheap to make, and not safe to share between threads.
-    return (_NUMBER_WORDS.get(folded) or (Stemmer.Stemmer(language, 0).stemWord(folded) if language else folded),)
+    stem = Stemmer.Stemmer(language, 0).stemWord(folded) if language else folded
+    return (_SAME_AS.get(stem, stem),)
 
 
 def letters(text: str) -> str:

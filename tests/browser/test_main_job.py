@@ -10,7 +10,7 @@ from tests.support.programs import is_gone, wait_for
 from tests.support.servers import hangs
 
 
-def test_the_real_model_finds_and_cites_a_fact_deep_in_a_long_page(tiny, browser, site):
+def test_the_real_model_finds_and_cites_a_fact_deep_in_a_long_page(tiny, checker, browser, site):
     panel = browser.summarize(site.add("/", long_page(40_000)))
     expect(answer_of(summary(panel))).not_to_be_empty()
     expect(panel.locator("#model")).to_contain_text("weak model")

@@ -1,14 +1,12 @@
-"""Follows a model's answer as it streams, and checks each sentence against the evidence once it is whole."""
+"""Follows a model's answer as it streams, and marks the end of each sentence that makes a claim."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from native_host.markdown import FORMULA
-from native_host.retrieval.pack import Pack
-from native_host.retrieval.passages import Sentence
+from native_host.retrieval.overlap import content_terms
 from native_host.retrieval.sentences import sentence_ends
-from native_host.retrieval.support import Citation, closest_sentence, find_support, makes_a_claim
 from native_host.retrieval.words import letters
 
 # The host numbers citations itself, so a model's own are dropped. "x[1]" and "in [0, 1]" are not citations.
@@ -33,19 +31,14 @@ class Text:
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
-    """Follows the Text that ends the sentence. No citations means that the evidence was not found to support it."""
+class Statement:
+    """A sentence that needs support. It follows the Text that ends the sentence."""
 
     text: str
-    citations: tuple[Citation, ...]
-    closest: Sentence | None = None
-    """Only for a claim with no citations."""
 
 
-class ClaimChecker:
-    def __init__(self, pack: Pack, question: str = "") -> None:
-        self._pack = pack
-        self._question = question
+class StatementSplitter:
+    def __init__(self) -> None:
         self._pending = ""  # from the start of the current sentence
         self._shown = 0
         self._line = ""  # the finished sentences of the current line
@@ -55,7 +48,7 @@ class ClaimChecker:
         self.looping = False
         """True once the model has begun to repeat itself; nothing more is passed on."""
 
-    def feed(self, delta: str) -> Iterator[Text | Claim]:
+    def feed(self, delta: str) -> Iterator[Text | Statement]:
         self._pending += delta
         while not self.looping and (end := self._sentence_end()) is not None:
             yield from self._close(end)
@@ -66,7 +59,7 @@ class ClaimChecker:
             yield Text(settled[self._shown :])
             self._shown = len(settled)
 
-    def finish(self, *, cut_short: bool = False) -> Iterator[Text | Claim]:
+    def finish(self, *, cut_short: bool = False) -> Iterator[Text | Statement]:
         # A sentence that was cut off is passed on unchecked: its missing half could reverse it.
         self._fenced |= cut_short and not self._pending.rstrip().endswith((".", "!", "。"))
         yield from self.feed("\n")
@@ -83,7 +76,7 @@ class ClaimChecker:
                     return start + end
         return start + len(line.rstrip()) if newline else None
 
-    def _close(self, end: int) -> Iterator[Text | Claim]:
+    def _close(self, end: int) -> Iterator[Text | Statement]:
         sentence, self._pending = self._pending[:end], self._pending[end:]
         shown, self._shown = self._shown, 0
         if "\n" in sentence:
@@ -102,17 +95,15 @@ class ClaimChecker:
         if len(said) >= _SHORTEST_LOOP and not self._line.startswith("|"):
             self._said.append(said)
         yield Text(body[shown:])
-        yield from self._check(claim)
+        if self._needs_support(claim):
+            yield Statement(claim)
         if closing := sentence[max(len(body), shown) :]:
             yield Text(closing)
 
-    def _check(self, claim: str) -> Iterator[Claim]:
+    def _needs_support(self, claim: str) -> bool:
         is_table_header = self._line.startswith("|") and not self._previous_line.startswith("|")
         is_label = claim.startswith("#") or claim.rstrip("*_").endswith((":", "?")) or is_table_header
-        if is_label or FORMULA.fullmatch(claim) or _ADMITS_GAP.search(claim) or not makes_a_claim(claim):
-            return
-        citations = find_support(claim, self._pack, self._question)
-        yield Claim(claim, citations, None if citations else closest_sentence(claim, self._pack))
+        return not (is_label or FORMULA.fullmatch(claim) or _ADMITS_GAP.search(claim)) and bool(content_terms(claim))
 
 
 def _unless_in_code(match: re.Match[str]) -> str:
