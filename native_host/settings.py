@@ -18,7 +18,7 @@ class _Section(BaseModel):
 class ModelSettings(_Section):
     name: str = Field(default="", description="The local model: a catalogue name, a hub repository or a GGUF file.")
     runtime: Literal["embedded", "llama-cpp-python"] = Field(
-        default="embedded", description="What runs the local model."
+        default="embedded", description="`embedded` or `llama-cpp-python`."
     )
     url: str = Field(default="", description="An OpenAI-compatible server to use instead of the local model.")
     api_key: str = Field(default="", description="The key for `model.url`.")
