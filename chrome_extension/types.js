@@ -38,6 +38,8 @@
 /**
  * @typedef {object} Conversation
  * @property {string | undefined} url Unknown where the extension has no access to the tab.
+ * @property {string | undefined} title The tab's title when that address was noted.
+ * @property {number} [loadedAt] When the tab had loaded the document that was read.
  * @property {ReadDocument | null} document
  * @property {Turn[]} turns
  * @property {SelectedText | null} selection The subject of the next questions, until it is dismissed.

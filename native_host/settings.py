@@ -100,6 +100,8 @@ def store(key: str, value: str | None) -> None:
     with FileLock(paths.home() / "settings.lock"):
         document = _read_file()
         table = document.setdefault(section, tomlkit.table())
+        if not isinstance(table, dict):
+            raise SettingsError(f"In {paths.settings_file()}, {section} must be a heading: [{section}].")
         if checked is None:
             table.pop(name, None)
         else:

@@ -32,7 +32,7 @@ def pack():
 
 
 async def no_checker(premise, claim):
-    return False
+    return None
 
 
 def find_support(claim, pack, question=""):
@@ -40,7 +40,7 @@ def find_support(claim, pack, question=""):
 
 
 def run(pack, pieces, **ending):
-    splitter = StatementSplitter()
+    splitter = StatementSplitter("Use data[2] here.")
     events = [*(event for piece in pieces for event in splitter.feed(piece)), *splitter.finish(**ending)]
     return "".join(
         each.text if isinstance(each, Text) else "✗✓"[bool(find_support(each.text, pack))] for each in events
@@ -102,9 +102,24 @@ def test_an_unsupported_claim_gets_no_citation(pack, claim, question):
         ("```\nx = a [1]\nx = a [1]\n```\n$$\ny = 2\n$$", "```\nx = a [1]\nx = a [1]\n```\n$$\ny = 2\n$$"),
         ("Values lie in [0, 1].", "Values lie in [0, 1].✗"),
         ("The text does not say who won.", "The text does not say who won."),
-        (f"{FERRY} {DOGS} {FERRY} {BOATS}", f"{FERRY}✓ {DOGS}✓"),
+        (f"{DOGS} {DOGS} {DOGS} {BOATS}", f"{DOGS}✓ {DOGS}✓ {DOGS}✓"),
+        (f"# A\n{DOGS}\n# B\n{DOGS}\n# C\n{DOGS} Go.", f"# A\n{DOGS}✓\n# B\n{DOGS}✓\n# C\n{DOGS}✓ Go.✗"),
+        ("The list is [1, 2]. Use data[2].", "The list is [1, 2].✗ Use data[2].✗"),
+        (f"$$x = 1\n$$\n- ```\n  y\n  ```\n{DOGS}", f"$$x = 1\n$$\n- ```\n  y\n  ```\n{DOGS}✓"),
     ],
-    ids=["prose", "own-citations", "list", "table", "code", "interval", "admits-gap", "loops"],
+    ids=[
+        "prose",
+        "own-citations",
+        "list",
+        "table",
+        "code",
+        "interval",
+        "admits-gap",
+        "loops",
+        "headings",
+        "brackets",
+        "fences",
+    ],
 )
 def test_marks_land_in_the_same_place_however_the_stream_is_cut(pack, answer, expected):
     chance = random.Random(7)
@@ -116,6 +131,27 @@ def test_marks_land_in_the_same_place_however_the_stream_is_cut(pack, answer, ex
 
 def test_half_a_sentence_is_not_cited(pack):
     assert run(pack, [f"{DOGS} The ferry was built"], cut_short=True) == f"{DOGS}✓ The ferry was built"
+
+
+@pytest.mark.parametrize(
+    ("source", "claim"),
+    [
+        ("The team almost won the cup in 2019.", "The team won the cup in 2019."),
+        ("The mayor denied that she took money from the builder.", "The mayor took money from the builder."),
+        ("The museum is open every day except Monday.", "The museum is open on Monday."),
+        ("The drug may reduce night attacks.", "The drug reduces night attacks."),
+        ("Samples were frozen at -20 degrees.", "Samples were frozen at 20 degrees."),
+        ("The stadium cost 12 million euros.", "The stadium cost 12 euros."),
+        ("The drug costs $40 a month.", "The drug costs €40 a month."),
+        ("The council voted 7 to 2.", "The council voted 2 to 7."),
+        ("The river flooded after the dam broke.", "The dam broke after the river flooded."),
+        ("City rents rose, while wages fell.", "Wages rose, while city rents fell."),
+    ],
+)
+def test_a_sentences_own_words_can_still_misstate_it(source, claim):
+    pack = whole_pack(source)
+    assert find_support(source, pack)
+    assert find_support(claim, pack) == ()
 
 
 def test_a_heading_does_not_lend_one_topic_to_another():
@@ -134,11 +170,13 @@ def test_the_real_checker_cites_paraphrases_and_nothing_false(pack, checker):
         "The ferry, built in 1962, transports 1,200 passengers.": FERRY,
     }
 
+    rearranged = [("The ferry carries 1962 passengers.", "")]
+
     async def quotes(claims):
         async with aclosing(Model()) as model:
-            entails = partial(model.entails, ModelSettings())
+            entails = partial(model.entailment, ModelSettings())
             checked = [await check_claim(claim, pack, question, entails) for claim, question in claims]
         return {each.text: each.citations[0].sentence.text for each in checked if each.citations}
 
     assert not any(find_support(claim, pack) for claim in paraphrases)
-    assert asyncio.run(quotes([*((claim, "") for claim in paraphrases), *UNSUPPORTED])) == paraphrases
+    assert asyncio.run(quotes([*((claim, "") for claim in paraphrases), *UNSUPPORTED, *rearranged])) == paraphrases

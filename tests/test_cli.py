@@ -38,12 +38,12 @@ def test_saving_never_overwrites(paper, tmp_path):
 
 
 def test_ask_cites_the_evidence_and_marks_what_it_lacks(harbour, model):
-    model.scripts = [f"{FACT} [9] The lock is made of \x1b[31mgold."]
+    model.scripts = [f"{FACT} [9] The lock is made of \x1b\x07gold."]
     (result,) = sidelight_json("ask", harbour, QUESTION)
     (citation,) = result["citations"]
     assert citation == {"n": citation["n"], "quote": FACT, "source": str(harbour), "page": None}
     assert FACT in result["evidence"][citation["n"] - 1]["text"]
-    assert result["answer"] == f"{FACT} [{citation['n']}] The lock is made of [31mgold. [?]"
+    assert result["answer"] == f"{FACT} [{citation['n']}] The lock is made of gold. [?]"
     assert 0 < result["timings"]["first_token_s"] <= result["timings"]["total_s"]
 
 

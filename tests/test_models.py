@@ -86,6 +86,12 @@ def test_a_named_model_that_fails_changes_nothing(tiny, tmp_path):
     assert broken.exists()
 
 
+def test_upgrade_never_replaces_a_model_of_the_users_own(tiny, hub):
+    settings.store("model.name", str(tiny))
+    assert "no sure step up" in sidelight("models", "upgrade", status=1).stderr
+    assert not hub.requests
+
+
 def test_a_running_server_is_mentioned_and_not_switched_to(tiny, site, tmp_path):
     with ScriptedModel() as server:
         settings.store("discovery.ports", f"{server.port},{site.port}")

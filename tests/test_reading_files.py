@@ -35,6 +35,22 @@ def test_markdown_keeps_formulas_apart_from_prices():
     assert markdown_of(source, "a.md") == "# Sums\n\nFrom \\$5 to \\$10, with $a_1 * b_2$.\n\n$$x = 1$$"
 
 
+def test_markdown_keeps_tags_that_are_words_and_a_leading_rule():
+    markdown = markdown_of("---\nIntro\n\n---\nPut a <script> in List<T>, <b>now</b>.\n\nThe end.", "a.md")
+    assert markdown == "Intro\n\nPut a \\<script> in List\\<T>, now.\n\nThe end."
+
+
+@pytest.mark.parametrize("text", ["Name    Qty    Price\nApple          3", "if ripe:\n    pick()"])
+def test_columns_and_indentation_in_text_are_kept(text):
+    assert markdown_of(text, "a.txt") == f"```\n{text}\n```"
+
+
+def test_one_bad_byte_spoils_only_itself():
+    assert (
+        markdown_of(page("Café “Zoë” ~", head="<meta charset=utf-8>").encode().replace(b"~", b"\xff")) == "Café “Zoë” �"
+    )
+
+
 def test_epub_chapters_follow_the_spine():
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as book:

@@ -58,6 +58,11 @@ def test_exponents_survive_and_footnote_marks_go():
     assert markdown_of(page(html)) == "## Size\n\nIt has 10⁶ cells."
 
 
+def test_struck_text_stays_struck():
+    (block,) = open_source(page("<p>Now <del>$50</del> $30")).document.blocks
+    assert (block.text, block.markdown) == ("Now ~~$50~~ $30", "Now ~~\\$50~~ \\$30")
+
+
 def test_furniture_is_kept_outside_the_main_content():
     html = page(f"<nav>Home</nav><div class='has-sidebar'>{PROSE}<div class='shareBar'>Share</div></div><footer>Legal")
     main, everything = markdown_of(html), markdown_of(html, everything=True)

@@ -1,3 +1,5 @@
+/** @typedef {{backdrop: string | null, cutOff: boolean}} Surroundings What an element takes from its ancestors. */
+
 /**
  * Serialises what a reader can see in this frame, and changes nothing in it.
  * Chrome copies the function's source into the page, so it can use nothing from outside itself.
@@ -9,10 +11,10 @@
 export function captureFrame(frameId, mathJaxSources) {
   const SKIPPED = /^(script|style|noscript|template|input|textarea|select|svg|canvas|video|audio|img)$/;
   const KEPT_TAGS =
-    /^(a|article|aside|blockquote|button|caption|code|d[dlt]|dialog|fig(ure|caption)|footer|form|h[1-6]|header|kbd|li|main|nav|[ou]l|p|pre|r[pt]|section|su[bp]|table|tbody|t[dhr]|tfoot|thead)$/;
+    /^(a|article|aside|blockquote|button|caption|code|d[dlt]|del|dialog|fig(ure|caption)|footer|form|h[1-6]|header|kbd|li|main|nav|[ou]l|p|pre|r[pt]|s|section|su[bp]|table|tbody|t[dhr]|tfoot|thead)$/;
   const KEPT_ATTRIBUTES = ["class", "id", "role", "colspan", "rowspan", "start", "type"];
   const FORMULAS = 'math, mjx-container, .katex, .mwe-math-element, [class*="MathJax"][id$="-Frame"]';
-  const TRANSPARENT = "rgba(0, 0, 0, 0)";
+  const TRANSPARENT = /^rgba\(.*, 0\)$/;
   const mathJaxContainers = [...document.querySelectorAll("mjx-container")];
   /** @type {Node[]} The text and formulas in order; an anchor is a place in this list. */
   const nodes = [];
@@ -36,13 +38,34 @@ export function captureFrame(frameId, mathJaxSources) {
 
   /** @param {Element} element @param {CSSStyleDeclaration} style */
   function isHidden(element, style) {
-    if (style.display === "none" || style.opacity === "0" || style.contentVisibility === "hidden") return true;
-    const offsets = style.position === "static" ? [style.textIndent] : [style.textIndent, style.left, style.top];
-    if (offsets.some((offset) => Number.parseFloat(offset) <= -999)) return true;
+    if (style.display === "none" || style.contentVisibility === "hidden") return true;
+    if (style.opacity === "0" && !fadesInOnScroll(element, style)) return true;
     if (/^rect\(([01]px,? ?){4}\)$/.test(style.clip) || /^inset\((50|100)%\)$/.test(style.clipPath)) return true;
-    if (!/hidden|clip/.test(style.overflow) || style.display === "contents" || element === document.body) return false;
+    if (style.transform.startsWith("matrix(0, 0, 0, 0,") || style.scale === "0") return true;
+    if (Number.parseFloat(style.textIndent) <= -999 || style.textIndent === "100%") return true;
+    const isMoved = style.position !== "static" || style.transform !== "none" || style.marginLeft.startsWith("-");
+    return isMoved && isOffScreen(element, style);
+  }
+
+  /** @param {Element} element @param {CSSStyleDeclaration} style */
+  function fadesInOnScroll(element, style) {
+    const animates = style.transitionDuration !== "0s" || style.animationName !== "none" || style.transform !== "none";
+    return animates && /static|relative/.test(style.position) && element.getBoundingClientRect().top > innerHeight;
+  }
+
+  /** @param {Element} element @param {CSSStyleDeclaration} style */
+  function isOffScreen(element, style) {
+    const { left, right, bottom, width } = element.getBoundingClientRect();
+    const isAbove = Number.parseFloat(style.top) <= -999 && bottom + scrollY <= 0;
+    return isAbove || (width > 0 && (right + scrollX <= 0 || (style.position === "fixed" && left >= innerWidth)));
+  }
+
+  /** Whether the element cuts off all that flows inside it. @param {Element} element @param {CSSStyleDeclaration} style */
+  function isCollapsed(element, style) {
+    const [clipsX, clipsY] = [style.overflowX, style.overflowY].map((overflow) => overflow !== "visible");
+    if (!(clipsX || clipsY) || /^(inline|contents)$/.test(style.display)) return false;
     const { width, height } = element.getBoundingClientRect();
-    return width <= 1 || height <= 1;
+    return (clipsX && width <= 1) || (clipsY && height <= 1);
   }
 
   /**
@@ -51,14 +74,15 @@ export function captureFrame(frameId, mathJaxSources) {
    */
   function backdropOf(style, outer) {
     if (style.backgroundImage !== "none") return null;
-    if (style.backgroundColor !== TRANSPARENT) return style.backgroundColor;
-    return style.position === "static" ? outer : null;
+    if (!TRANSPARENT.test(style.backgroundColor)) return style.backgroundColor;
+    return style.position === "static" && style.gridRowStart === "auto" ? outer : null;
   }
 
-  /** @param {CSSStyleDeclaration} style @param {string | null} backdrop */
-  function showsText(style, backdrop) {
-    const blendsIn = backdrop !== null && (style.color === backdrop || style.color === TRANSPARENT);
-    return style.visibility === "visible" && Number.parseFloat(style.fontSize) > 1 && !blendsIn;
+  /** @param {CSSStyleDeclaration} style @param {Surroundings} surroundings */
+  function showsText(style, { backdrop, cutOff }) {
+    const blendsIn = backdrop !== null && (style.color === backdrop || TRANSPARENT.test(style.color));
+    const isMasked = style.getPropertyValue("-webkit-text-security") !== "none";
+    return style.visibility === "visible" && Number.parseFloat(style.fontSize) > 1 && !(blendsIn || cutOff || isMasked);
   }
 
   /** @param {Element} element @returns {Iterable<Node>} */
@@ -87,7 +111,8 @@ export function captureFrame(frameId, mathJaxSources) {
   /** @param {Element} element @param {CSSStyleDeclaration} style @returns {[string, string]} */
   function tagsFor(element, style) {
     const isBlock = !/^(inline|contents|ruby)/.test(style.display);
-    const tag = KEPT_TAGS.test(element.localName) ? element.localName : isBlock ? "div" : "span";
+    const inline = style.textDecorationLine === "line-through" ? "s" : "span";
+    const tag = KEPT_TAGS.test(element.localName) ? element.localName : isBlock ? "div" : inline;
     const kept = KEPT_ATTRIBUTES.filter((name) => element.hasAttribute(name));
     let attributes = kept.map((name) => ` ${name}="${escaped(element.getAttribute(name) ?? "")}"`).join("");
     if (element instanceof HTMLAnchorElement && element.href) {
@@ -98,12 +123,13 @@ export function captureFrame(frameId, mathJaxSources) {
     return [`<${tag}${attributes}${isBlock ? anchor() : ""}>`, `</${tag}>`];
   }
 
-  /** @param {Element} element @param {string | null} outerBackdrop */
-  function visit(element, outerBackdrop) {
+  /** @param {Element} element @param {Surroundings} outer */
+  function visit(element, outer) {
     if (SKIPPED.test(element.localName) || (element instanceof HTMLElement && element.isContentEditable)) return;
     const style = getComputedStyle(element);
     if (isHidden(element, style)) return;
-    const visible = style.visibility === "visible";
+    const cutOff = (outer.cutOff && style.position !== "fixed") || isCollapsed(element, style);
+    const visible = style.visibility === "visible" && !cutOff;
     if (element.matches(FORMULAS)) {
       if (!visible) return;
       html.push(formulaMarkup(element).replace(/^<[\w-]+/, (opening) => opening + anchor()));
@@ -115,17 +141,17 @@ export function captureFrame(frameId, mathJaxSources) {
     } else if (element.localName === "br") {
       html.push("<br>");
     } else {
-      visitChildren(element, style, backdropOf(style, outerBackdrop));
+      visitChildren(element, style, { backdrop: backdropOf(style, outer.backdrop), cutOff });
     }
   }
 
-  /** @param {Element} element @param {CSSStyleDeclaration} style @param {string | null} backdrop */
-  function visitChildren(element, style, backdrop) {
+  /** @param {Element} element @param {CSSStyleDeclaration} style @param {Surroundings} surroundings */
+  function visitChildren(element, style, surroundings) {
     const [opening, closing] = tagsFor(element, style);
     html.push(opening);
     for (const child of renderedChildren(element)) {
-      if (child instanceof Element) visit(child, backdrop);
-      else if (child instanceof Text && (!child.data.trim() || showsText(style, backdrop))) {
+      if (child instanceof Element) visit(child, surroundings);
+      else if (child instanceof Text && (!child.data.trim() || showsText(style, surroundings))) {
         const keepsLines = child.data.includes("\n") && style.whiteSpaceCollapse !== "collapse";
         html.push(keepsLines ? escaped(child.data).replaceAll("\n", "<br>") : escaped(child.data));
         nodes.push(child);
@@ -139,7 +165,7 @@ export function captureFrame(frameId, mathJaxSources) {
   const canvas = window === window.top && !scheme.includes("dark") ? "rgb(255, 255, 255)" : null;
   if (document.body && !document.body.isContentEditable) {
     const style = getComputedStyle(document.body);
-    visitChildren(document.body, style, backdropOf(style, backdropOf(rootStyle, canvas)));
+    visitChildren(document.body, style, { backdrop: backdropOf(style, backdropOf(rootStyle, canvas)), cutOff: false });
   }
   // For `highlightQuote`. This global is the extension's own; the page cannot see it.
   Object.assign(globalThis, { sidelightNodes: nodes });

@@ -16,8 +16,7 @@ export function clearHighlight() {
 export function highlightQuote(quote, place) {
   /** @type {Node[]} */
   const nodes = /** @type {any} */ (globalThis).sidelightNodes ?? [];
-  // The host leaves out footnote marks, so the page may have a few more characters than the quote.
-  const LONGEST_GAP = 40;
+  const LONGEST_GAP = 300;
 
   /** @param {string} text */
   const folded = (text) =>
@@ -25,38 +24,44 @@ export function highlightQuote(quote, place) {
       .normalize("NFKD")
       .toLowerCase()
       .replace(/[^\p{L}\p{N}]/gu, "");
-  const texts = nodes.map((node) => (node instanceof Text ? folded(node.data) : ""));
-  const page = texts.join("");
-  const words = quote.split(/\s+/).map(folded).filter(Boolean);
 
-  /** @param {number} start @returns {number | null} Where the quote ends, if it starts here. */
-  function endFrom(start) {
-    let end = start;
-    let found = 0;
-    for (const word of words) {
-      const gap = page.slice(end, end + LONGEST_GAP + word.length).indexOf(word);
-      if (gap < 0) continue;
-      end += gap + word.length;
-      found += word.length;
-    }
-    return found >= words.join("").length * 0.85 ? end : null;
+  /** The host leaves these out of its text: ruby, footnote marks, a heading's "[edit]". @param {Text} node */
+  function isAside(node) {
+    if (node.parentElement?.closest("rt, rp")) return true;
+    const mark = node.parentElement?.closest("sup:has(a), :is(h1, h2, h3, h4, h5, h6) span:has(a)");
+    return /^\s*\[[^\]]{1,20}\]\s*$/.test(mark?.textContent ?? "");
   }
 
-  /** @returns {[number, number] | null} */
-  function locate() {
-    let opening = words[0];
-    for (const word of words.slice(1)) {
-      if (!page.includes(opening + word)) break;
-      opening += word;
+  const texts = nodes.map((node) => (node instanceof Text && !isAside(node) ? folded(node.data) : ""));
+  const page = texts.join("");
+  // Each part must be there letter for letter, so that text which has changed is never shown as the source.
+  const parts = quote
+    .split(/\n| \| /)
+    .map(folded)
+    .filter(Boolean);
+
+  /** @param {string[]} wanted @param {number} start @returns {number | null} Where they end, if they start here. */
+  function endFrom(wanted, start) {
+    let end = start;
+    for (const part of wanted) {
+      const gap = page.slice(end, end + LONGEST_GAP + part.length).indexOf(part);
+      if (gap < 0) return null;
+      end += gap + part.length;
     }
+    return end;
+  }
+
+  /** @param {string[]} wanted @returns {[number, number] | null} The match nearest after the anchor, or else before. */
+  function locate(wanted) {
     const anchor = texts.slice(0, place).join("").length;
     const starts = [];
-    for (let at = page.indexOf(opening); at >= 0; at = page.indexOf(opening, at + 1)) starts.push(at);
+    for (let at = page.indexOf(wanted[0]); at >= 0; at = page.indexOf(wanted[0], at + 1)) starts.push(at);
     for (const start of [...starts.filter((at) => at >= anchor), ...starts.filter((at) => at < anchor).reverse()]) {
-      const end = endFrom(start);
+      const end = endFrom(wanted, start);
       if (end !== null) return [start, end];
     }
-    return null;
+    // A table's row may begin with cells that the host repeated from above.
+    return quote.includes(" | ") && wanted.length > 1 ? locate(wanted.slice(1)) : null;
   }
 
   /** The offset in a node's text just before its nth folded character. @param {string} text @param {number} nth */
@@ -94,20 +99,38 @@ export function highlightQuote(quote, place) {
     return range;
   }
 
-  const span = words.length ? locate() : null;
-  const ranges = span
-    ? rangesOver(span)
-    : !words.length && nodes[place] instanceof Element
-      ? [contentsOf(nodes[place])]
-      : [];
+  /** A formula, or a line of symbols. */
+  function withoutLetters() {
+    const symbols = quote.trim();
+    const isIt = (/** @type {Node} */ node) => (node instanceof Text ? symbols && node.data.includes(symbols) : true);
+    return nodes.slice(place).filter(isIt).slice(0, 1).map(contentsOf);
+  }
+
+  /** @param {Node | null} node @returns {Element | null} */
+  function parentOf(node) {
+    const parent = /** @type {Element} */ (node)?.assignedSlot ?? node?.parentNode;
+    return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+  }
+
+  /** @param {Range} range */
+  function bringIntoView(range) {
+    const holder = parentOf(range.startContainer);
+    holder?.scrollIntoView({ block: "center", behavior: "instant" });
+    // The middle of a long block may be far from the sentence, so whatever scrolls around it is corrected.
+    for (let outer = holder; outer; outer = parentOf(outer)) {
+      const isPage = outer === document.scrollingElement;
+      if (!isPage && !/auto|scroll/.test(getComputedStyle(outer).overflowY)) continue;
+      const { top, height } = isPage ? { top: 0, height: innerHeight } : outer.getBoundingClientRect();
+      const offset = range.getBoundingClientRect().top - top;
+      if (offset < height * 0.15 || offset > height * 0.8)
+        outer.scrollBy({ top: offset - height / 3, behavior: "instant" });
+    }
+  }
+
+  const span = parts.length ? locate(parts) : null;
+  const ranges = span ? rangesOver(span) : parts.length ? [] : withoutLetters();
   if (!ranges.length) return false;
   CSS.highlights.set("sidelight", new Highlight(...ranges));
-  const parent = ranges[0].startContainer.parentNode;
-  const holder = parent instanceof ShadowRoot ? parent.host : parent;
-  if (holder instanceof Element) holder.scrollIntoView({ block: "center", behavior: "instant" });
-  // The middle of a long paragraph may be far from the sentence.
-  const { top } = ranges[0].getBoundingClientRect();
-  if (top < innerHeight * 0.15 || top > innerHeight * 0.8)
-    scrollBy({ top: top - innerHeight / 3, behavior: "instant" });
+  bringIntoView(ranges[0]);
   return true;
 }

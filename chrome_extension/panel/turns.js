@@ -40,7 +40,7 @@ function drawTurn(article, turn, isLast, view) {
   draw(citations, [turn.answer?.citations, turn.answer?.unsupported], () => citationList(turn.answer));
   draw(status, [turn.state, turn.progress, turn.problem && view.allSitesAllowed, isLast], () => [
     turn.progress && progressBar(turn.progress),
-    turn.cutShort && element("p", {}, "The answer reached its length limit."),
+    turn.cutShort && element("p", {}, "Cut short: the answer grew too long, or began to repeat itself."),
     turn.state === "stopped" &&
       element("p", {}, "Stopped. ", isLast && button("Try again", () => send({ type: "retry" }), "link")),
     turn.problem && (isLast ? problemCard(turn.problem, view) : element("p", {}, turn.problem.message)),

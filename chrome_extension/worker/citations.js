@@ -14,7 +14,8 @@ export async function showQuote(tabId, quote) {
   if (quote.page) return showInPdf(tabId, quote);
   const [anchorFrame, place] = (quote.anchor ?? "0:0").split(":").map(Number);
   // Captured afresh: the page may have been redrawn or reloaded since it was read.
-  const frameIds = (await captureFrames(tabId)).map(({ frameId }) => frameId);
+  const frameIds = (await captureFrames(tabId).catch(() => [])).map(({ frameId }) => frameId);
+  if (!frameIds.length) throw passageGone();
   await chrome.scripting.executeScript({ target: { tabId, frameIds }, func: clearHighlight, injectImmediately: true });
   for (const frameId of frameIds.sort((a, b) => Number(b === anchorFrame) - Number(a === anchorFrame))) {
     const target = { tabId, frameIds: [frameId] };
@@ -22,6 +23,7 @@ export async function showQuote(tabId, quote) {
       target,
       func: highlightQuote,
       args: [quote.find, place],
+      injectImmediately: true,
     });
     if (result) {
       await chrome.scripting.removeCSS({ target, css: HIGHLIGHT_CSS });

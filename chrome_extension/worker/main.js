@@ -1,10 +1,10 @@
 // The service worker: connects the browser's events to what they start.
 import { connect } from "./host.js";
 import { activeTab, addPanel, expectQuestion, publish } from "./panels.js";
-import { conversationFor, conversations, restored, save } from "./state.js";
+import { conversationFor, conversations, hasMoved, restored, save } from "./state.js";
 import { applyPreference, openSurface } from "./surface.js";
 import { selectionIn } from "./tab-content.js";
-import { stop, summarize } from "./turns.js";
+import { stop, stopSummaries, summarize } from "./turns.js";
 
 chrome.runtime.onInstalled.addListener(() => {
   chrome.contextMenus.removeAll(() => {
@@ -27,7 +27,12 @@ chrome.contextMenus.onClicked.addListener((info, tab) => askAboutSelection(tab, 
 chrome.commands.onCommand.addListener((_, tab) => askAboutSelection(tab));
 
 chrome.tabs.onActivated.addListener(publish);
-chrome.tabs.onUpdated.addListener(publish);
+chrome.tabs.onUpdated.addListener((tabId, _, tab) => {
+  const conversation = conversations.get(tabId);
+  // Only a page that is really gone, not one that has rewritten its address.
+  if (conversation && hasMoved(conversation, tab) && tab.title !== conversation.title) stopSummaries(tabId);
+  publish();
+});
 chrome.permissions.onAdded.addListener(publish);
 chrome.permissions.onRemoved.addListener(publish);
 chrome.tabs.onRemoved.addListener(async (tabId) => {
@@ -46,6 +51,6 @@ async function askAboutSelection(clicked, menu) {
   const frames = menu ? { frameIds: [menu.frameId ?? 0] } : { allFrames: true };
   const [inPage] = await Promise.all([selectionIn({ tabId: tab.id, ...frames }), restored]);
   const selection = inPage ?? (menu?.selectionText ? { text: menu.selectionText, before: "" } : null);
-  conversationFor(tab.id, tab.url).selection = selection;
+  conversationFor(tab.id, tab).selection = selection;
   save(tab.id);
 }

@@ -28,8 +28,11 @@ export async function addPanel(port) {
   checkHost();
   await publish();
   if (openingForQuestion.delete(windowId)) return send(port, { type: "focus" });
-  const tabId = (await activeTab(windowId))?.id;
-  if (start && tabId !== undefined) await summarize(tabId);
+  const tab = await activeTab(windowId);
+  if (!start || tab?.id === undefined) return;
+  // A popup closes at any click, so opening it again is a return to the conversation.
+  const conversation = conversations.get(tab.id);
+  if (!conversation?.document || hasMoved(conversation, tab)) await summarize(tab.id);
 }
 
 /** @param {number} windowId */
@@ -69,7 +72,7 @@ async function sendView(port, windowId) {
   if (tab?.id === undefined) return;
   const { id, url, title } = tab;
   const conversation = conversations.get(id) ?? null;
-  const moved = conversation !== null && hasMoved(conversation, url);
+  const moved = conversation !== null && hasMoved(conversation, tab);
   send(port, {
     type: "view",
     view: { tab: { id, url, title }, conversation, moved, allSitesAllowed, host: hostState },
@@ -107,7 +110,9 @@ async function carryOut(tabId, command) {
       if (conversation) conversation.selection = null;
       return save(tabId);
     case "show":
-      if (!conversation || hasMoved(conversation, (await chrome.tabs.get(tabId)).url)) throw passageGone();
+      // A page is searched for the quote; a PDF is only sent to a page number, so it must be the same PDF.
+      if (command.quote.page && (!conversation || hasMoved(conversation, await chrome.tabs.get(tabId))))
+        throw passageGone();
       return showQuote(tabId, command.quote);
   }
 }

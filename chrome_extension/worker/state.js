@@ -33,21 +33,31 @@ export function save(tabId) {
 }
 
 /**
- * The tab's conversation, begun afresh if the tab has moved to another page.
- * @param {number} tabId @param {string | undefined} url
+ * The tab's conversation, begun afresh if the tab shows another page.
+ * @param {number} tabId @param {{url?: string, title?: string}} tab
  */
-export function conversationFor(tabId, url) {
+export function conversationFor(tabId, tab) {
+  const { url, title } = tab;
   let conversation = conversations.get(tabId);
-  if (!conversation || hasMoved(conversation, url)) {
-    conversation = { url, document: null, turns: [], selection: null };
+  // Sites rewrite the query to note a scroll position or a filter; that alone ends no conversation.
+  const withoutQuery = (/** @type {string | undefined} */ address) => pageAddress(address)?.replace(/\?[^#]*/, "");
+  const sameButForQuery = withoutQuery(url) === withoutQuery(conversation?.url) && title === conversation?.title;
+  if (!conversation || (hasMoved(conversation, tab) && (!sameButForQuery || conversation.document?.pages))) {
+    conversation = { url, title, document: null, turns: [], selection: null };
     conversations.set(tabId, conversation);
   }
-  return conversation;
+  return Object.assign(conversation, { url, title });
 }
 
-/** @param {Conversation} conversation @param {string | undefined} url */
-export function hasMoved(conversation, url) {
-  // "#history" is a place in the page and "#page=3" one in a PDF; "#/inbox" and "#!post" are other pages.
-  const fragment = conversation.document?.pages ? /#.*/ : /#[^/!=]*$/;
-  return url?.replace(fragment, "") !== conversation.url?.replace(fragment, "");
+/** @param {Conversation} conversation @param {{url?: string, title?: string}} tab */
+export function hasMoved(conversation, { url, title }) {
+  if (conversation.document?.pages) return url?.split("#")[0] !== conversation.url?.split("#")[0];
+  return (
+    pageAddress(url) !== pageAddress(conversation.url) || (url !== conversation.url && title !== conversation.title)
+  );
+}
+
+/** "#history" is a place in the page; "#/inbox" and "#!post" are other pages. @param {string | undefined} url */
+function pageAddress(url) {
+  return url?.replace(/#[^/!=]*$/, "");
 }

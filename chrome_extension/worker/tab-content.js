@@ -6,20 +6,31 @@ import { Failure } from "./problems.js";
 
 /** @import {SelectedText} from "../types.js" */
 
-/** @param {number} tabId @param {string} url @param {AbortSignal} signal @returns {Promise<Blob>} */
-export async function tabContent(tabId, url, signal) {
-  const type = await contentTypeOf(tabId);
+const PARSING_WAIT_MS = 1500;
+
+/** @param {number} tabId @param {string} url @param {string} type @param {AbortSignal} signal @returns {Promise<Blob>} */
+export async function tabContent(tabId, url, type, signal) {
   if (type === "application/pdf") return pdfBytes(url, signal);
   if (type !== "text/plain" && type !== "text/markdown") return pageHtml(tabId);
-  const [{ result }] = await chrome.scripting.executeScript({ target: { tabId }, func: () => document.body.textContent });
+  const [{ result }] = await chrome.scripting.executeScript({
+    target: { tabId },
+    func: () => document.body.textContent,
+  });
   return new Blob([result ?? ""], { type });
 }
 
-/** Waits until the tab's document is parsed. @param {number} tabId */
-async function contentTypeOf(tabId) {
+/** Waits for the document to be parsed, but not for ever: one stalled script can hold that up. @param {number} tabId */
+export async function describeTab(tabId) {
+  const func = () => ({
+    type: document.contentType,
+    loadedAt: performance.timeOrigin,
+    loading: document.readyState === "loading",
+  });
+  const describe = (injectImmediately = false) =>
+    chrome.scripting.executeScript({ target: { tabId }, func, injectImmediately });
   try {
-    const [{ result }] = await chrome.scripting.executeScript({ target: { tabId }, func: () => document.contentType });
-    return result ?? "";
+    const parsed = await Promise.race([describe(), new Promise((resolve) => setTimeout(resolve, PARSING_WAIT_MS))]);
+    return /** @type {ReturnType<typeof func>} */ ((parsed ?? (await describe(true)))[0].result);
   } catch (error) {
     if (/chrome:\/\/|chrome-extension:|gallery|error page/.test(String(error))) {
       throw new Failure("restricted_page", "The browser lets no extension read this page.");
@@ -72,11 +83,10 @@ async function pageHtml(tabId) {
 
 /**
  * Chrome's viewer does not give up its bytes, so the PDF is asked for again, with the user's cookies.
- * The cache goes first: some links work only once.
  * @param {string} url @param {AbortSignal} signal
  */
 async function pdfBytes(url, signal) {
-  const response = await fetch(url, { credentials: "include", cache: "force-cache", signal }).catch(() => {
+  const response = await fetch(url, { credentials: "include", cache: "no-cache", signal }).catch(() => {
     signal.throwIfAborted();
     if (url.startsWith("file:")) throw new Failure("no_access", "Sidelight has no access to this file.");
     throw new Failure("fetch_failed", "The PDF could not be fetched. Check the connection and reload the tab.");

@@ -3,7 +3,7 @@ import { request } from "./host.js";
 import { checkHost } from "./model.js";
 import { asProblem, Failure } from "./problems.js";
 import { announce, conversationFor, conversations, save } from "./state.js";
-import { tabContent } from "./tab-content.js";
+import { describeTab, tabContent } from "./tab-content.js";
 
 /** @import {Conversation, ReadDocument, SelectedText, Turn} from "../types.js" */
 /** @typedef {{tabId: number, conversation: Conversation, turn: Turn, signal: AbortSignal}} Job */
@@ -13,8 +13,9 @@ const running = new Map();
 
 /** Summarises the tab, unless this very content has a summary already. @param {number} tabId */
 export async function summarize(tabId) {
-  const conversation = conversationFor(tabId, (await chrome.tabs.get(tabId)).url);
+  const conversation = conversationFor(tabId, await chrome.tabs.get(tabId));
   if (conversation.turns.at(-1)?.state === "working") return;
+  stopSummaries();
   const earlier = conversation.turns.findLast(({ question, state }) => question === null && state === "done");
   if (conversation.turns.at(-1)?.state !== "done" && conversation.turns.at(-1)?.question === null) {
     conversation.turns.pop();
@@ -28,8 +29,8 @@ export async function summarize(tabId) {
 
 /** @param {number} tabId @param {string} question @param {SelectedText | null} [about] */
 export async function ask(tabId, question, about) {
-  for (const [otherTab, { turn }] of running) if (turn.question === null) stop(otherTab);
-  const conversation = conversationFor(tabId, (await chrome.tabs.get(tabId)).url);
+  stopSummaries();
+  const conversation = conversationFor(tabId, await chrome.tabs.get(tabId));
   const selection = about === undefined ? conversation.selection : about;
   const earlier = conversation.turns
     .filter(({ state }) => state === "done")
@@ -47,6 +48,11 @@ export async function retry(tabId) {
   if (!last?.question || last.state === "done") return summarize(tabId);
   turns.pop();
   return ask(tabId, last.question, last.selection);
+}
+
+/** A summary gives way to whatever the user asks for next. @param {number} [onlyTab] */
+export function stopSummaries(onlyTab) {
+  for (const [tabId, { turn }] of running) if (turn.question === null && tabId === (onlyTab ?? tabId)) stop(tabId);
 }
 
 /** @param {number} tabId */
@@ -84,17 +90,20 @@ async function run(tabId, conversation, question, selection, work) {
 }
 
 /**
- * A page is captured for every turn, since it may have changed. A PDF cannot have, so it is sent once.
+ * A page is captured for every turn, since it may have changed. A PDF changes only when its tab is reloaded.
  * @param {Job} job @param {boolean} [hostLostIt]
  * @returns {Promise<ReadDocument>}
  */
 async function readTab({ tabId, conversation, turn, signal }, hostLostIt = false) {
-  if (hostLostIt || !conversation.document?.pages) {
+  const { type, loadedAt, loading } = await describeTab(tabId);
+  if (hostLostIt || !conversation.document?.pages || conversation.loadedAt !== loadedAt) {
     const url = conversation.url ?? "";
-    const upload = await tabContent(tabId, url, signal);
+    const upload = await tabContent(tabId, url, type, signal);
     const onReply = recorderFor(turn);
     const done = await request({ type: "read", url, media_type: upload.type }, { signal, upload, onReply });
     conversation.document = /** @type {ReadDocument} */ (done.document);
+    conversation.loadedAt = loadedAt;
+    if (loading) conversation.document.notice = "The page was still loading, so its end may be missing.";
   }
   update(turn, { documentKey: conversation.document.key });
   return conversation.document;

@@ -78,7 +78,7 @@ class Answer:
         if self.unsupported:
             lines.append("[?] No supporting passage found.")
         if self.done.cut_short:
-            lines.append("The answer reached its length limit, model.max_tokens.")
+            lines.append("The answer was cut short: it reached model.max_tokens, or began to repeat itself.")
         share = "all" if self.pack.coverage >= 1 else f"{min(max(self.pack.coverage, 0.01), 0.99):.0%}"
         return "\n".join([*lines, f"The model saw {share} of the text."])
 

@@ -109,7 +109,7 @@ def ask(
 
     if not question.strip():
         raise typer.BadParameter("the question is empty")
-    questions = (line.strip() for line in sys.stdin if line.strip()) if question == "-" else [question]
+    questions = running.input_lines() if question == "-" else [question]
     running.run(answering.ask(source, ReadOptions(password=password), questions, as_json=as_json, pack_only=pack))
 
 

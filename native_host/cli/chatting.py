@@ -1,11 +1,14 @@
 """`sidelight chat`."""
 
 import asyncio
+import concurrent.futures
 import contextlib
+import re
 import sys
 import threading
 from collections.abc import Coroutine, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from native_host import settings
@@ -39,7 +42,7 @@ class _Conversation:
     async def respond(self, line: str) -> None:
         command, _, argument = line.partition(" ")
         if command == "/open" and argument.strip():
-            await self.open(argument.strip().strip("'\""))
+            await self.open(re.sub(r"^~(?=[/\\])", lambda _: str(Path.home()), argument.strip().strip("'\"")))
         elif not self.index:
             raise BadRequestError("Sidelight answers from sources. Name one with /open SOURCE.")
         elif line == "/summary":
@@ -59,6 +62,8 @@ def chat(sources: Sequence[str], options: ReadOptions) -> None:
     def succeeds(step: Coroutine[Any, Any, None], source: str = "") -> bool:
         running = asyncio.run_coroutine_threadsafe(step, loop)
         try:
+            while not running.done():
+                concurrent.futures.wait([running], 0.2)  # on Windows, Ctrl-C cannot end a wait with no time limit
             running.result()
         except KeyboardInterrupt:
             running.cancel()
@@ -79,7 +84,15 @@ def chat(sources: Sequence[str], options: ReadOptions) -> None:
 def _typed_lines() -> Iterator[str]:
     with contextlib.suppress(ImportError):
         import readline  # noqa: F401 (gives `input` editing and history)
-    with contextlib.suppress(EOFError, KeyboardInterrupt):
-        while (line := input("\n> " if sys.stdin.isatty() else "").strip()) not in ("/quit", "/exit"):
-            if line:
-                yield line
+    while True:
+        try:
+            line = input("\n> " if sys.stdin.isatty() else "").strip()
+        except EOFError:
+            return
+        except KeyboardInterrupt:
+            note("\nType /quit to leave.")
+            continue
+        if line in ("/quit", "/exit"):
+            return
+        if line:
+            yield line

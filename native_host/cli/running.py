@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import signal
 import sys
-from collections.abc import AsyncGenerator, AsyncIterator, Coroutine
+from collections.abc import AsyncGenerator, AsyncIterator, Coroutine, Iterator
 from contextlib import aclosing
 from typing import Any, TypeVar
 
@@ -44,6 +45,18 @@ def report(error: Exception, source: str = "", *, as_json: bool = False, **more:
 
 def note(message: str) -> None:
     print(clean(message), file=sys.stderr, flush=True)
+
+
+def input_lines() -> Iterator[str]:
+    while True:
+        # asyncio's handler would hold Ctrl-C back until the read returns.
+        handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+        line = sys.stdin.readline()
+        signal.signal(signal.SIGINT, handler)
+        if not line:
+            return
+        if line.strip():
+            yield line.strip()
 
 
 def print_json(result: dict[str, Any]) -> None:

@@ -41,13 +41,13 @@ async def answer(
     if model is None:
         yield Done(None, time.perf_counter() - start)
         return
-    splitter = StatementSplitter()
+    splitter = StatementSplitter("\n".join(passage.text for passage in pack.passages))
     first_token_s, cut_short = None, False
 
     async def checked(piece: Text | Statement) -> Text | Claim:
         if isinstance(piece, Text):
             return piece
-        return await check_claim(piece.text, pack, question, partial(_entails, model, settings))
+        return await check_claim(piece.text, pack, question, partial(_entailment, model, settings))
 
     async with aclosing(model.generate(settings.model, prompt([each.text for each in pack.passages]))) as events:
         async for event in events:
@@ -65,14 +65,14 @@ async def answer(
         raise ModelServerError("The model gave no answer. Try again; if it thinks at length, raise model.max_tokens.")
     for piece in splitter.finish(cut_short=cut_short):
         yield await checked(piece)
-    yield Done(first_token_s, time.perf_counter() - start, cut_short)
+    yield Done(first_token_s, time.perf_counter() - start, cut_short or splitter.looping)
 
 
-async def _entails(model: Model, settings: Settings, premise: str, claim: str) -> bool:
+async def _entailment(model: Model, settings: Settings, premise: str, claim: str) -> float | None:
     try:
-        return await model.entails(settings.model, premise, claim)
-    except SidelightError:  # a broken checker costs a citation, not the answer; `doctor` reports it
-        return False
+        return await model.entailment(settings.model, premise, claim)
+    except SidelightError:  # a broken checker must not cost the answer; `doctor` reports it
+        return None
 
 
 def _budget(settings: Settings, frame: Sequence[Message]) -> Budget:

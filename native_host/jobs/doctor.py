@@ -136,6 +136,6 @@ async def _checker() -> str:
         return f"Not downloaded. {WITHOUT_CHECKER}"
     async with contextlib.aclosing(Model()) as model:
         with contextlib.suppress(SidelightError):
-            if await model.entails(settings.ModelSettings(), "A man is eating a pizza.", "A man is eating."):
+            if (await model.entailment(settings.ModelSettings(), "A man eats a pizza.", "A man eats.") or 0) > 0:
                 return "Confirmed a paraphrase"
     raise SidelightError("It does not work. Run `sidelight models remove checker`, then `sidelight setup`.")

@@ -60,7 +60,11 @@ async def use_best_model(*, upgrade: bool = False) -> AsyncGenerator[ModelEvent]
     gpu = await usable_gpu(model.runtime) if model.gpu_layers else None
     names = [each.name for each in catalogue.preferred(gpu.memory if gpu else 0)]
     if upgrade and model.name and files.find(model.name):
-        names.remove(catalogue.TINY.name)  # never a step up
+        names = names[: names.index(model.name)] if model.name in names else []
+        if not names:
+            raise ModelUnavailableError(
+                f"The catalogue has no sure step up from {files.display_name(model.name)} here."
+            )
     elif model.name and not upgrade:
         names.insert(0, model.name)
     reason = ""

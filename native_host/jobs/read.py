@@ -57,7 +57,7 @@ async def load_source(name: str) -> Source:
 
         return await fetch(name)
     try:
-        with Path(name).expanduser().open("rb") as file:
+        with Path(name).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise FileError(f"Cannot open {name}: {error.strerror}.") from error

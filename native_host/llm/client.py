@@ -79,6 +79,8 @@ async def _default_model(endpoint: Endpoint) -> str:
 
 
 async def _events(response: aiohttp.ClientResponse) -> AsyncIterator[Progress | str | CutShort]:
+    if response.content_type == "application/json":
+        raise ModelServerError("The model server does not stream its answers. Sidelight needs one that does.")
     thinking = ThinkingFilter()
     finish_reason = None
     async for line in response.content:

@@ -17,7 +17,7 @@ def canonical_name(given: str) -> str:
     """A catalogue name, a hub reference or an absolute path, from what the user typed."""
     if any(given.lower() == model.name for model in NAMED):
         return given.lower()
-    path = Path(given).expanduser()
+    path = Path(given).expanduser() if given.startswith(("~/", "~\\")) else Path(given)
     if path.is_file():
         return str(path.absolute())
     reference = given.removeprefix("https://huggingface.co/").removeprefix("hf.co/").partition("?")[0].rstrip("/")

@@ -3,22 +3,20 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import aiohttp
-from huggingface_hub import HfApi, RepoFile, constants, hf_hub_url
-from huggingface_hub.errors import HfHubHTTPError
-from huggingface_hub.utils._headers import build_hf_headers
+from huggingface_hub import constants, get_token, hf_hub_url
 
-from native_host.errors import DownloadError, ModelUnavailableError, SidelightError
+from native_host.errors import DownloadError, ModelUnavailableError
 from native_host.web.addresses import is_loopback
 from native_host.web.session import open_session
 
-constants.HF_HUB_DISABLE_TELEMETRY = True
 _REFUSALS = (401, 403, 404, 451)
-_TIMEOUT = aiohttp.ClientTimeout(connect=30, sock_read=120)
+_TIMEOUT = aiohttp.ClientTimeout(connect=30, sock_read=90)
 _ATTEMPTS = 3
 
 
@@ -31,16 +29,20 @@ class HubFile:
     sha256: str | None
 
 
-def list_files(repository: str) -> list[HubFile]:
+async def list_files(repository: str) -> list[HubFile]:
+    entries = []
+    url = f"{constants.ENDPOINT}/api/models/{repository}/tree/main?recursive=true"
     try:
+        while url:
+            async with _get(repository, url, {}) as response:
+                entries += await response.json(content_type=None)
+                url = str(response.links["next"]["url"]) if "next" in response.links else ""
         return [
-            HubFile(repository, file.path, file.size, file.blob_id, file.lfs.sha256 if file.lfs else None)
-            for file in HfApi().list_repo_tree(repository, recursive=True)
-            if isinstance(file, RepoFile)
+            HubFile(repository, entry["path"], entry["size"], entry["oid"], (entry.get("lfs") or {}).get("oid"))
+            for entry in entries
+            if entry["type"] == "file"
         ]
-    except HfHubHTTPError as error:
-        raise _http_failure(repository, error.response.status_code) from error
-    except Exception as error:  # the hub library passes on its HTTP client's errors, and changes client now and then
+    except (aiohttp.ClientError, TimeoutError, ValueError) as error:
         raise DownloadError(f"Cannot reach the model hub ({error}). Check the connection and try again.") from error
 
 
@@ -66,12 +68,8 @@ async def download(file: HubFile, target: Path) -> AsyncGenerator[int]:
 
 
 async def _append_rest(file: HubFile, partial: Path) -> AsyncGenerator[int]:
-    url = hf_hub_url(file.repository, file.path)
-    headers = build_hf_headers() | {"Range": f"bytes={partial.stat().st_size}-", "Accept-Encoding": "identity"}
-    session = open_session(_TIMEOUT, use_proxy=not is_loopback(url))
-    async with session, session.get(url, headers=headers) as response:
-        if not response.ok:
-            raise _http_failure(file.repository, response.status)
+    rest = {"Range": f"bytes={partial.stat().st_size}-", "Accept-Encoding": "identity"}
+    async with _get(file.repository, hf_hub_url(file.repository, file.path), rest) as response:
         reported = 0.0
         with partial.open("ab" if response.status == 206 else "wb") as output:
             async for chunk in response.content.iter_any():
@@ -88,7 +86,13 @@ def _is_intact(file: HubFile, path: Path) -> bool:
         return file.sha256 is None or hashlib.file_digest(content, "sha256").hexdigest() == file.sha256
 
 
-def _http_failure(repository: str, status: int) -> SidelightError:
-    if status in _REFUSALS:
-        return ModelUnavailableError(f"The hub refused {repository} (HTTP {status}).")
-    return DownloadError(f"The hub failed to send {repository} (HTTP {status}). Try again later.")
+@asynccontextmanager
+async def _get(repository: str, url: str, headers: dict[str, str]) -> AsyncIterator[aiohttp.ClientResponse]:
+    token = {"Authorization": f"Bearer {get_token()}"} if get_token() else {}
+    session = open_session(_TIMEOUT, use_proxy=not is_loopback(url))
+    async with session, session.get(url, headers=headers | token) as response:
+        if response.status in _REFUSALS:
+            raise ModelUnavailableError(f"The hub refused {repository} (HTTP {response.status}).")
+        if not response.ok:
+            raise DownloadError(f"The hub failed to send {repository} (HTTP {response.status}). Try again later.")
+        yield response

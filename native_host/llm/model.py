@@ -13,8 +13,6 @@ from native_host.settings import ModelSettings
 from native_host.tokens import estimate_tokens
 
 _CHECKER_TOKENS = 512
-# The checker's entailment logit; about 95% sure.
-_ENTAILED = 2.5
 
 
 class Model:
@@ -50,17 +48,17 @@ class Model:
                 if reading and settings.runtime == "llama-cpp-python":
                     await self._chat.unload()
 
-    async def entails(self, settings: ModelSettings, premise: str, claim: str) -> bool:
-        """Whether the claim follows from the premise. False where the checker has not been downloaded."""
+    async def entailment(self, settings: ModelSettings, premise: str, claim: str) -> float | None:
+        """The logit for the claim following from the premise. None if the checker is absent or the texts too long."""
         from native_host.llm.client import score_pair
 
         if not (file := files.find(CHECKER.name)) or estimate_tokens(premise + claim) > _CHECKER_TOKENS * 0.8:
-            return False
+            return None
         # One thread: the chat model is using the others.
         launch = Launch("embedded", str(file), _CHECKER_TOKENS, threads=1, gpu_layers=0, scores_pairs=True)
         async with self._checker.turn(settings.idle_seconds):
             endpoint = self._checker.endpoint_for(launch) or await self._checker.load(launch, _CHECKER_TOKENS)
-            return await score_pair(endpoint, premise, claim) >= _ENTAILED
+            return await score_pair(endpoint, premise, claim)
 
     async def aclose(self) -> None:
         await self._chat.aclose()

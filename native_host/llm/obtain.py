@@ -1,6 +1,5 @@
 """Gets a named model onto this machine as GGUF: downloaded as it is, or converted from safetensors."""
 
-import asyncio
 import re
 import shutil
 from collections.abc import AsyncGenerator, Sequence
@@ -26,7 +25,7 @@ async def obtain(name: str) -> AsyncGenerator[Progress]:
     reference = files.HUB_REFERENCE.fullmatch(reference_for(name))
     if not reference:
         raise ModelUnavailableError(f"There is no file {name}.")
-    listing = await asyncio.to_thread(hub.list_files, reference["repository"])
+    listing = await hub.list_files(reference["repository"])
     folder = files.folder_for(name)
     folder.mkdir(parents=True, exist_ok=True)
     try:

@@ -94,12 +94,12 @@ class _Answer:
 
 
 def _quote(first: Sentence, text: str = "") -> Reply:
-    """`find` is the text as the page has it, where a formula is drawn and not spelled in LaTeX."""
+    """`find` is the text as the page has it, with a line break for each formula, which is drawn and not spelled."""
     text, block = text or first.text, first.block
     is_code = block.kind == "code"
     return {
         "html": render_quote(text, formulas=not is_code),
-        "find": text if is_code else FORMULA.sub(" ", text),
+        "find": text if is_code else FORMULA.sub("\n", text),
         "anchor": block.anchor,
         "page": block.page,
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
-from native_host.reading.inline import Span, absolute_url, fence_for, inert_latex, markdown_text, plain_text
+from native_host.reading.inline import Span, absolute_url, code_markdown, inert_latex, markdown_text, plain_text
 from native_host.reading.tables import Cell, holds_data, table_markdown, table_rows, table_text
 from ocr.blocks import Block, BlockKind
 from ocr.text import clean, escape_line_start
@@ -85,15 +85,14 @@ class BlockWalker:
             self.walk(child, style, depth + 1)
 
     def _inline_element(self, node: LexborNode, tag: str, attributes: Attributes, style: Span, depth: int) -> None:
-        if self._level and _NOTE_MARK.fullmatch(node.text()) and node.css_first("a"):
-            return  # a heading's "[edit]"
+        if (tag == "sup" or self._level) and _NOTE_MARK.fullmatch(node.text()) and node.css_first("a"):
+            return  # a footnote's number, or a heading's "[edit]" or permalink
         if tag == "a" and "href" in attributes:
-            href = attributes["href"] or ""
-            if "#" in href and _NOTE_MARK.fullmatch(node.text()) and _is_mark(node):
-                return
-            style = style._replace(link=absolute_url(href, self.base_url))
+            style = style._replace(link=absolute_url(attributes["href"], self.base_url))
         elif tag in ("code", "kbd", "samp", "tt"):
             style = style._replace(style="code")
+        elif tag in ("del", "s", "strike"):
+            style = style._replace(style="struck")
         elif tag in _SCRIPTS and not node.css_first("a") and (script := _script(tag, node.text().strip())):
             self._spans.append(style._replace(text=script))
             return
@@ -150,8 +149,7 @@ class BlockWalker:
         if (code := clean(node.text()).strip("\n").rstrip()).strip():
             classes = " ".join(each.attributes.get("class") or "" for each in node.css("pre, code"))
             language = re.search(r"\blang(?:uage)?-([\w+#-]+)", classes)
-            fence = fence_for(code, 3)
-            self._add("code", code, f"{fence}{language[1] if language else ''}\n{code}\n{fence}")
+            self._add("code", code, code_markdown(code, language[1] if language else ""))
 
     def _table(self, node: LexborNode, depth: int) -> None:
         for child in node.iter():
@@ -196,17 +194,12 @@ def _is_hidden(attributes: Attributes) -> bool:
     return "hidden" in attributes or bool(_HIDDEN_STYLE.search(attributes.get("style") or ""))
 
 
-def _is_mark(link: LexborNode) -> bool:
-    """A raised footnote number or a heading's permalink, as opposed to a "[12]" that the sentence needs."""
-    return "[" not in link.text() or bool(link.parent and link.parent.tag == "sup")
-
-
 def _script(tag: str, text: str) -> str:
     """Keeps 10<sup>6</sup> from reading as 106. Empty for scripts that read well flat, such as 1<sup>st</sup>."""
     sign, digits = _SCRIPTS[tag]
     if re.fullmatch(r"[\d+−-]+", text):
         return text.translate(digits)
-    return f"{sign}({text})" if re.fullmatch(r"[\w+−.-]*\d[\w.]*", text) else ""
+    return f"{sign}({text})" if re.fullmatch(r"[\w+−.-]*\d[\w.]*|[a-zα-ω]", text) else ""
 
 
 def _link_chars(spans: list[Span]) -> int:

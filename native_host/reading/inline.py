@@ -11,7 +11,7 @@ from ocr.text import escape_inline, one_line
 
 class Span(NamedTuple):
     text: str
-    style: Literal["text", "code", "formula"] = "text"
+    style: Literal["text", "code", "formula", "struck"] = "text"
     link: str | None = None
     """None outside a link; empty for a link that leads nowhere worth keeping."""
 
@@ -27,7 +27,8 @@ def absolute_url(reference: str | None, base_url: str) -> str:
 
 
 def plain_text(spans: Iterable[Span]) -> str:
-    return one_line("".join(f"${span.text}$" if span.style == "formula" else span.text for span in spans))
+    runs = groupby(spans, lambda span: span.style)
+    return one_line("".join(_marked("".join(span.text for span in run), style) for style, run in runs))
 
 
 def markdown_text(spans: Iterable[Span]) -> str:
@@ -48,14 +49,23 @@ def inert_latex(latex: str) -> str:
     return re.sub(r"<(?=[a-zA-Z/!?])|\](?=\()", r"\g<0> ", latex)
 
 
-def fence_for(code: str, shortest: int) -> str:
+def code_markdown(code: str, language: str = "") -> str:
+    fence = _fence_for(code, 3)
+    return f"{fence}{language}\n{code}\n{fence}"
+
+
+def _fence_for(code: str, shortest: int) -> str:
     return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
+def _marked(text: str, style: str) -> str:
+    """Struck text keeps its marks in plain text too, or an old price would read as the current one."""
+    mark, core = {"formula": "$", "struck": "~~"}.get(style), text.strip()
+    return text.replace(core, f"{mark}{core}{mark}", 1) if mark and core else text
+
+
 def _styled(text: str, style: str) -> str:
-    if style == "formula":
-        return f"${inert_latex(text)}$"
     if style == "code" and (code := text.strip()):
-        fence, pad = fence_for(code, 1), " " * ("`" in code)
+        fence, pad = _fence_for(code, 1), " " * ("`" in code)
         return text.replace(code, f"{fence}{pad}{code}{pad}{fence}", 1)
-    return escape_inline(text)
+    return _marked(inert_latex(text) if style == "formula" else escape_inline(text), style)

@@ -5,6 +5,7 @@ from collections.abc import Set
 from difflib import SequenceMatcher
 from itertools import pairwise, product, takewhile
 
+from native_host.retrieval.amounts import changes_amount, moves_number
 from native_host.retrieval.words import terms, word_terms, words
 
 _NEGATION = re.compile(
@@ -28,6 +29,8 @@ _OPPOSITES = [
         "open begin began start / close end stop",
     )
 ]
+_PIVOT = re.compile(r"(?<= )(?:before|after|than|because|caused by|causes?|leads to|led to|instead of)(?= )")
+_CONTRAST = re.compile(r",\s+(?:while|whereas|and(?= (?:his|her|their)\b))\s")
 _LONGEST_SLOT = 3
 _LONGEST_LINK = 4
 
@@ -38,7 +41,12 @@ def contradicts(claim: str, sentence: str, harmless: Set[str]) -> bool:
     if _negated_differently(claim, sentence) or _opposed(set(claimed), set(stated)):
         return True
     claimed, stated = ([term for term in each if term not in harmless] for each in (claimed, stated))
-    return _reverses_roles(claim, sentence) or _moves_number(claimed, stated)
+    rearranged = (_reverses_roles, _changes_sides, _mixes_contrasts, changes_amount)
+    return moves_number(claimed, stated) or any(check(claim, sentence) for check in rearranged)
+
+
+def is_negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))
 
 
 def _negated(text: str) -> set[str]:
@@ -48,7 +56,7 @@ def _negated(text: str) -> set[str]:
 
 
 def _negated_differently(claim: str, sentence: str) -> bool:
-    if _NEGATION.search(claim):
+    if is_negated(claim):
         return _negated(claim).isdisjoint(_negated(sentence))
     return not _negated(sentence).isdisjoint(terms(claim))
 
@@ -99,14 +107,26 @@ def _name_at(sequence: list[str], place: int, step: int) -> list[str]:
     return list(takewhile(lambda word: word[0].isupper(), sequence[place::step]))
 
 
-def _moves_number(claimed: list[str], stated: list[str]) -> bool:
-    """Whether "3 cats and 5 dogs" became "3 dogs": the sentence pairs that word with another number."""
-    for step in (1, -1):
-        said, written = _numbered(claimed[::step]), _numbered(stated[::step])
-        if {word for _, word in said - written} & {word for _, word in written}:
-            return True
+def _changes_sides(claim: str, sentence: str) -> bool:
+    """Whether "A before B" became "B before A"."""
+    for pivot in _PIVOT.findall(claim):
+        if f" {pivot} " in sentence:
+            left, right = _sides(claim, pivot)
+            stated_left, stated_right = _sides(sentence, pivot)
+            if left & stated_right and right & stated_left:
+                return True
     return False
 
 
-def _numbered(sequence: list[str]) -> set[tuple[str, str]]:
-    return {(number, word) for number, word in pairwise(sequence) if number[0].isdigit() and not word[0].isdigit()}
+def _sides(text: str, pivot: str) -> tuple[set[str], set[str]]:
+    left, right = (set(terms(side)) for side in text.split(f" {pivot} ", 1))
+    return left - right, right - left
+
+
+def _mixes_contrasts(claim: str, sentence: str) -> bool:
+    """Whether "rents rose, while wages fell" became "wages rose"."""
+    if len(halves := _CONTRAST.split(sentence)) != 2:
+        return False
+    one, other = (set(terms(half)) for half in halves)
+    parts = (set(terms(part)) for part in re.split(r",|;| and | but | while | whereas ", claim))
+    return any(part & (one - other) and part & (other - one) for part in parts)

@@ -5,7 +5,8 @@ from collections.abc import Sequence, Set
 
 from native_host.retrieval.contradiction import contradicts, substitutes
 from native_host.retrieval.passages import Passage, Sentence
-from native_host.retrieval.words import terms, word_terms, words
+from native_host.retrieval.qualifiers import drops_qualifier
+from native_host.retrieval.words import letters, terms, word_terms, words
 
 # Words that a paraphrase adds or swaps without changing what is claimed.
 _FILLER = frozenset(
@@ -23,6 +24,7 @@ _FILLER = frozenset(
 _REFERS_BACK = re.compile(r"\b(?:he|his|she|her|it|its|they|their|this|these|we|our|same|then)\b", re.IGNORECASE)
 _REASON = re.compile(r"\b(?:so|because|since|therefore|thus|hence|causing|due to|owing to|as a result)\b", re.I)
 _LISTS_TOPICS = re.compile(r" (?:and|or|vs\.?|versus|&) ")
+_ENGLISH = re.compile(r"\b(?:the|of|and|is|are|to|with|were|than|for)\b", re.IGNORECASE)
 _NUMBER_IN_NAME = re.compile(r"(?<=[A-Za-z])-?\d+")
 _SHARE_TO_RESTATE = 0.84
 _SHARE_TO_PARAPHRASE = 0.45
@@ -40,12 +42,10 @@ def gives_reason(text: str) -> bool:
 class Overlap:
     """`sentences` is one sentence of the passage, or two of which the second refers back."""
 
-    def __init__(
-        self, claim: str, asked: Set[str], sentences: Sequence[Sentence], passage: Passage, title: str
-    ) -> None:
+    def __init__(self, claim: str, question: str, sentences: Sequence[Sentence], passage: Passage, title: str) -> None:
         self.sentences = sentences
         self.premise = " ".join(sentence.text for sentence in sentences)
-        self._claim, self._asked = claim, asked
+        self._claim, self._question, self._asked = claim, question, set(terms(question))
         self._content = set(content_terms(claim))
         self._stated = set(terms(_column_names(sentences[0]))).union(*(sentence.terms for sentence in sentences))
         self._labels = set(terms(f"{title} {passage.heading}"))
@@ -54,7 +54,7 @@ class Overlap:
         self._nearby = self._labels.union(self._stated, *(sentence.terms for sentence in passage.sentences))
         self._needed = self._content - (self._subject - self._stated)
         self.share = self._share_of(self._needed)
-        self.question_words = len(asked & self._stated)
+        self.question_words = len(self._asked & self._stated)
 
     def agrees_on_facts(self) -> bool:
         """Numbers, names, negation, causes and who did what: no paraphrase may change these."""
@@ -69,6 +69,7 @@ class Overlap:
             and _names(self._claim) - _FILLER <= self._nearby
             and not (is_bare and not self.question_words)
             and (gives_reason(self.premise) or not gives_reason(self._claim))
+            and not drops_qualifier(self._claim, self.premise, self._question)
             and not contradicts(self._claim, self.premise, _FILLER)
         )
 
@@ -83,17 +84,29 @@ class Overlap:
         )
 
     def may_paraphrase(self) -> bool:
-        """Whether it is close enough to ask the checker, which cannot tell one name from another or read a table."""
+        """Whether it is close enough to ask the checker, which cannot tell one name from another."""
         opening = _names(" ".join(words(self._claim)[:1]), first_too=True) - self._stated - self._subject
         swaps_subject = bool(opening) and bool(_names(self.premise, first_too=True) - self._content)
         return (
             self.share >= _SHARE_TO_PARAPHRASE
-            and len(self._content) >= 3
             # A word that belongs to the next sentence is no synonym: the claim has mixed the two.
             and self._nearby.isdisjoint(self._needed - self._stated)
-            and self.sentences[0].block.kind not in ("table", "code")
             and not (swaps_subject and self._needed - self._stated == opening)
         )
+
+    def suits_checker(self) -> bool:
+        """The checker reads English prose, and needs more than a bare answer. A whole quotation needs no check."""
+        return (
+            self.sentences[0].block.kind not in ("table", "code")
+            and bool(_ENGLISH.search(f"{self.premise} {self._claim}"))
+            and len(self._content) >= 3
+            and letters(self._claim) != letters(self.premise)
+        )
+
+    def claim_in_stated_words(self) -> str:
+        """Without the words that come from the heading or the question, which the checker does not see."""
+        borrowed = self._content - self._stated
+        return " ".join(word for word in self._claim.split() if borrowed.isdisjoint(terms(word)))
 
     def _share_of(self, wanted: Set[str]) -> float:
         return len(wanted & self._stated) / len(wanted) if wanted else 1

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from native_host.markdown import FORMULA
 
-_END = re.compile(r"""[.!?؟।]+["'”’)*_]*(?=\s+\S)|[。！？]+[”」』）]*+(?=\s*\S)""")
+_END = re.compile(r"""(?<![.!?؟।])[.!?؟।]++["'”’)*_]*(?=\s+\S)|(?<![。！？])[。！？]++[”」』）]*+(?=\s*\S)""")
 _ABBREVIATION = re.compile(
     r"(?:^[\s#>]*\d+|(?<![\w°])(?:[A-Z]|(?:\w\.)+\w|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Sen|Rev|No|Vol|Figs?|Eqs?|Sec|Tab"
     r"|Inc|Co|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|al|vs|cf|ca?|v|pp?|approx)(?<!\d))$"

@@ -11,7 +11,6 @@ from itertools import chain
 from native_host.retrieval.overlap import Overlap, content_terms, gives_reason, refers_back
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.passages import Sentence
-from native_host.retrieval.words import terms
 
 _BETWEEN_STATEMENTS = re.compile(r"[;；]\s*|,\s+(?=(?:and|but|while|whereas)\s)")
 _BETWEEN_PHRASES = re.compile(r"[;:，；]\s*|,\s+|\s+(?=(?:and|but|while|whereas|which)\s)")
@@ -19,11 +18,12 @@ _REPORTING = re.compile(
     r"^(?:Answer:|(?:According to|Based on|In) the (?:\w+ )?(?:text|page|passage|article|document),"
     r"|The (?:text|page|passage|article|document|author) \w+s that)\s+"
 )
-_ENGLISH = re.compile(r"\b(?:the|of|and|is|are|to|with|were)\b", re.IGNORECASE)
-_PARAPHRASES_TRIED = 3
+_CANDIDATES_TRIED = 3
+# The checker's logit for entailment: for a claim whose words already match and for one that is reworded.
+_SURE_OF_RESTATEMENT, _SURE_OF_PARAPHRASE = 1.0, 2.5
 
-Entails = Callable[[str, str], Awaitable[bool]]
-"""Whether a claim (second) follows from a premise (first)."""
+Checker = Callable[[str, str], Awaitable[float | None]]
+"""How surely a claim (second) follows from a premise (first); None where there is no checker."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,15 +42,15 @@ class Claim:
     """For a claim with no citations: where the user might check it."""
 
 
-async def check_claim(claim: str, pack: Pack, question: str, entails: Entails) -> Claim:
+async def check_claim(claim: str, pack: Pack, question: str, checker: Checker) -> Claim:
     """Cites the whole claim, or each of its clauses; nothing unless all of it is supported."""
     said = _REPORTING.sub("", claim.replace("**", ""))
-    if whole := await _cite(said, pack, question, entails):
+    if whole := await _cite(said, pack, question, checker):
         return Claim(claim, whole)
     # Two true clauses do not make "one, so the other" true.
     for boundary in () if gives_reason(said) else (_BETWEEN_STATEMENTS, _BETWEEN_PHRASES):
         clauses = _clauses(said, boundary)
-        cited = [await _cite(clause, pack, question, entails) for clause in clauses] if len(clauses) > 1 else [()]
+        cited = [await _cite(clause, pack, question, checker) for clause in clauses] if len(clauses) > 1 else [()]
         citations = tuple(dict.fromkeys(chain(*cited)))
         # Phrases share a subject, which those of different passages may not.
         if all(cited) and (boundary is _BETWEEN_STATEMENTS or len({citation.n for citation in citations}) == 1):
@@ -70,21 +70,37 @@ def _clauses(claim: str, boundary: re.Pattern[str]) -> list[str]:
     return [clause.strip() for clause in clauses]
 
 
-async def _cite(claim: str, pack: Pack, question: str, entails: Entails) -> tuple[Citation, ...]:
+async def _cite(claim: str, pack: Pack, question: str, checker: Checker) -> tuple[Citation, ...]:
     candidates = [(n, overlap) for n, overlap in _overlaps(claim, pack, question) if overlap.agrees_on_facts()]
-    paraphrases = [(n, each) for n, each in candidates if each.may_paraphrase() and _ENGLISH.search(each.premise)]
-    for n, overlap in candidates:
-        if overlap.restates():
-            return tuple(Citation(n, sentence) for sentence in overlap.sentences)
-    for n, overlap in paraphrases[:_PARAPHRASES_TRIED]:
-        if await entails(overlap.premise, claim):
+    close = [(n, each) for n, each in candidates if each.restates()]
+    close += [(n, each) for n, each in candidates if not each.restates() and each.may_paraphrase()]
+    for n, overlap in close[:_CANDIDATES_TRIED]:
+        if await _supports(overlap, claim, checker):
             return tuple(Citation(n, sentence) for sentence in overlap.sentences)
     return ()
 
 
+async def _supports(overlap: Overlap, claim: str, checker: Checker) -> bool:
+    """The checker has the last word where it can be used. Elsewhere only a restatement counts."""
+    restates = overlap.restates()
+    if not overlap.suits_checker():
+        return restates
+    for wording in dict.fromkeys([claim, overlap.claim_in_stated_words()] if restates else [claim]):
+        if (score := await checker(_plain_numbers(overlap.premise), _plain_numbers(wording))) is None:
+            return restates
+        if score >= (_SURE_OF_RESTATEMENT if restates else _SURE_OF_PARAPHRASE):
+            return True
+    return False
+
+
+def _plain_numbers(text: str) -> str:
+    """To the checker, 1,200 is not 1200."""
+    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+
+
 def _overlaps(claim: str, pack: Pack, question: str) -> list[tuple[int, Overlap]]:
     """The sentences that share words with the claim, closest first, alone and with the one before them."""
-    content, asked = set(content_terms(claim)), set(terms(question))
+    content = set(content_terms(claim))
 
     def shared(*sentences: Sentence) -> set[str]:
         return content.intersection(chain(*(sentence.terms for sentence in sentences)))
@@ -95,6 +111,6 @@ def _overlaps(claim: str, pack: Pack, question: str) -> list[tuple[int, Overlap]
             runs: list[tuple[Sentence, ...]] = [(sentence,)] if shared(sentence) else []
             if previous and refers_back(sentence) and shared(previous) < shared(previous, sentence) > shared(sentence):
                 runs.append((previous, sentence))
-            found += [(n, Overlap(claim, asked, run, passage, pack.title)) for run in runs]
+            found += [(n, Overlap(claim, question, run, passage, pack.title)) for run in runs]
     # A second sentence has to earn its place.
     return sorted(found, key=lambda each: (len(each[1].sentences) * 0.3 - each[1].share, -each[1].question_words))

@@ -26,9 +26,11 @@ def test_the_live_dom_is_read_in_order(seen_by_model, site):
         <p style="background: black; color: white">nine</p>
         <p style="background: linear-gradient(red, blue); background-clip: text; color: transparent">ten</p>
         <iframe loading="lazy" style="margin-top: 20000px" src="/never-loaded"></iframe>
-        <script>document.body.append("eleven")</script>"""
+        <p style="opacity: 0; transition: opacity 1s">eleven</p>
+        <div style="height: 0; overflow: hidden"><p style="position: fixed; top: 0">twelve</p></div>
+        <script>document.body.append("thirteen")</script>"""
     )
-    assert "one two three four five six seven eight nine ten eleven" in " ".join(prompt.split())
+    assert "one two three four five six seven eight nine ten eleven twelve thirteen" in " ".join(prompt.split())
 
 
 def test_hidden_text_and_form_input_are_left_out(seen_by_model):
@@ -42,6 +44,10 @@ def test_hidden_text_and_form_input_are_left_out(seen_by_model):
         "position: absolute; left: -9999px",
         "position: absolute; clip: rect(0, 0, 0, 0)",
         "height: 0; overflow: hidden",
+        "position: fixed; width: 300px; left: -320px",
+        "transform: scale(0)",
+        "color: rgba(255, 255, 255, 0)",
+        "-webkit-text-security: disc",
     ]
     prompt = seen_by_model(
         "".join(f"<style>.s{n} {{{style}}}</style><p class=s{n}>secret {style}</p>" for n, style in enumerate(styles))
@@ -109,6 +115,15 @@ def test_a_citation_finds_its_frame_after_a_reload_and_says_when_it_is_gone(brow
     browser.tab.reload()
     citation.click()
     assert browser.highlighted(browser.tab.frames[1]) == FACT
-    browser.tab.evaluate("document.querySelector('iframe').remove()")
+    browser.tab.evaluate("text => { document.querySelector('iframe').outerHTML = text }", FACT.replace("is", "is not"))
     citation.click()
     expect(panel.locator("#toast")).to_contain_text("no longer in this tab")
+
+
+def test_a_citation_in_a_scrolling_box_with_ruby_is_brought_into_view(browser, site, model):
+    model.scripts = ["東京タワーの高さは333メートルである。"]
+    lines = "行。<br>" * 300 + "<ruby>東京<rt>とうきょう</rt></ruby>タワーの高さは333メートルである。"
+    panel = browser.summarize(site.add("/", page(f"<div style='height: 90vh; overflow: auto'><p>{lines}</p></div>")))
+    answer_of(summary(panel)).locator(".cite").click()
+    assert browser.highlighted().endswith("333メートルである。")
+    expect(browser.tab.locator("ruby")).to_be_in_viewport()

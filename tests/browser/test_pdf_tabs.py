@@ -49,3 +49,12 @@ def test_a_pdf_over_chromes_message_limit_is_read(browser, site, model):
     summary(panel)
     assert BEES[0] in model.prompts[0]
     expect(panel.locator("#extras")).to_contain_text("No readable text layer on page 2")
+
+
+def test_a_pdf_that_was_rebuilt_and_reloaded_is_read_again(browser, site, model):
+    panel = browser.summarize(site.add("/draft.pdf", pdf(BEES[:2]), "application/pdf"))
+    summary(panel)
+    site.add("/draft.pdf", pdf(BEES[2:3]), "application/pdf")
+    browser.tab.reload()
+    finished(ask(panel, "What changed?"))
+    assert BEES[2] in model.prompts[1]

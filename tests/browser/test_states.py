@@ -66,6 +66,21 @@ def test_navigation_inside_a_page_is_noticed(browser, site, model, address):
     assert "bees tell" not in model.prompts[-1].lower()
 
 
+def test_a_rewritten_query_keeps_the_conversation_and_leaving_stops_the_summary(browser, site, model):
+    model.scripts = [BEES[0], BEES[1], [hangs]]
+    panel = browser.summarize(site.add("/", bees_page()))
+    summary(panel)
+    browser.tab.evaluate("history.replaceState(0, '', '?scroll=2')")
+    finished(ask(panel, "How many flowers?"))
+    expect(answer_of(panel)).to_have_text(BEES[:2])
+
+    browser.open(site.add("/second", bees_page()))
+    browser.click_toolbar()
+    wait_for(lambda: len(model.bodies) == 3)
+    browser.open(site.add("/third", "<title>Elsewhere</title>"))
+    assert model.abandoned.wait(10)
+
+
 def test_each_tab_keeps_its_conversation(browser, site, model):
     model.scripts = [BEES[0]]
     panel = browser.summarize(site.add("/", bees_page()))
