@@ -68,7 +68,7 @@ class Overlap:
             and numbers <= self._stated | self._labels
             and _names(self._claim) - _FILLER <= self._nearby
             and not (is_bare and not self.question_words)
-            and (gives_reason(self.premise) or not gives_reason(self._claim))
+            and not (self._adds_reason() and len(self.sentences) > 1)
             and not drops_qualifier(self._claim, self.premise, self._question)
             and not contradicts(self._claim, self.premise, _FILLER)
         )
@@ -80,6 +80,7 @@ class Overlap:
         return (
             self._share_of(added if added - self._subject else self._needed) >= _SHARE_TO_RESTATE
             and self._share_of(self._needed & self._asked) >= _SHARE_OF_QUESTION
+            and not self._adds_reason()
             and not substitutes(content_terms(self._claim), content_terms(self.premise), self._subject)
         )
 
@@ -107,6 +108,9 @@ class Overlap:
         """Without the words that come from the heading or the question, which the checker does not see."""
         borrowed = self._content - self._stated
         return " ".join(word for word in self._claim.split() if borrowed.isdisjoint(terms(word)))
+
+    def _adds_reason(self) -> bool:
+        return gives_reason(self._claim) and not gives_reason(self.premise)
 
     def _share_of(self, wanted: Set[str]) -> float:
         return len(wanted & self._stated) / len(wanted) if wanted else 1
