@@ -69,9 +69,10 @@ function answerElement({ html, citations, unsupported }) {
 /** @param {Answer | undefined} answer */
 function citationList(answer) {
   const mark = element("span", { className: "unsupported", ariaHidden: "true" });
+  const hint = answer?.unsupported.some(Boolean) ? " Click the mark for the closest." : "";
   return [
     ...(answer?.citations ?? []).map((quote, nth) => quoteButton(quote, nth + 1)),
-    Boolean(answer?.unsupported.length) && element("p", {}, mark, "No supporting passage found. Check it yourself."),
+    Boolean(answer?.unsupported.length) && element("p", {}, mark, `No passage confirms all of this.${hint}`),
   ];
 }
 

@@ -76,7 +76,7 @@ class Answer:
             )
             lines.append(f"[{citation.n}] “{citation.sentence.text}”" + (f" ({place})" if place else ""))
         if self.unsupported:
-            lines.append("[?] No supporting passage found.")
+            lines.append("[?] No passage confirms all of this.")
         if self.done.cut_short:
             lines.append("The answer was cut short: it reached model.max_tokens, or began to repeat itself.")
         share = "all" if self.pack.coverage >= 1 else f"{min(max(self.pack.coverage, 0.01), 0.99):.0%}"

@@ -60,14 +60,14 @@ def _parser() -> MarkdownIt:
 
 
 def _text_with_marks(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
-    return _MARK.sub(_mark_element, escape(tokens[index].content))
+    return _MARK.sub(lambda mark: f'<span class="mark">{_mark_element(mark)}</span>', escape(tokens[index].content))
 
 
 def _mark_element(mark: re.Match[str]) -> str:
     """Empty elements, labelled by the style sheet, so that an answer's text is the model's words alone."""
     if not mark[1]:
         return f'<button type="button" class="cite" data-cite="{mark[2]}" aria-label="Show source {mark[2]}"></button>'
-    label = "No supporting passage found"
+    label = "No passage confirms all of this"
     return f'<button type="button" class="unsupported" data-unsupported="{mark[2]}" aria-label="{label}"></button>'
 
 
