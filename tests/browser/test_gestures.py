@@ -14,7 +14,7 @@ SELECT = "element => getSelection().selectAllChildren(element)"
 
 def by_menu(desktop):
     desktop.xdotool("click", 3)
-    time.sleep(1)  # a native menu tells nobody that it has opened
+    time.sleep(2)  # a native menu tells nobody that it has opened
     desktop.xdotool("key", "a")
 
 
@@ -25,7 +25,13 @@ def by_shortcut(desktop):
 def click_into_page(desktop, selector):
     desktop.tab.locator(selector).scroll_into_view_if_needed()
     desktop.point_at(selector)
-    wait_for(lambda: desktop.xdotool("click", 1) or desktop.tab.evaluate("navigator.userActivation.isActive"))
+    desktop.tab.evaluate("window.clicked = false; addEventListener('click', () => { clicked = true })")
+
+    def clicked():
+        desktop.xdotool("click", 1, "sleep", 0.7)  # a new window may drop its first click
+        return desktop.tab.evaluate("clicked")
+
+    wait_for(clicked)
 
 
 @pytest.mark.parametrize("gesture", [by_menu, by_shortcut])
@@ -68,7 +74,7 @@ def test_allowing_all_sites_opens_other_tabs_and_their_frames(desktop, site, mod
     expect(panel.locator(".card")).to_contain_text("No access to this tab")
 
     panel.get_by_role("button", name="Allow on all sites").click()
-    time.sleep(2)  # the prompt ignores keys at first
+    time.sleep(4)  # the prompt ignores keys at first
     desktop.xdotool("mousemove", 600, 200, "key", "Tab", "space")
     summary(panel)
     assert FACT in model.prompts[1]
