@@ -7,6 +7,7 @@ import { Failure } from "./problems.js";
 /** @import {SelectedText} from "../types.js" */
 
 const PARSING_WAIT_MS = 1500;
+const RETRY_MS = 150;
 
 /** @param {number} tabId @param {string} url @param {string} type @param {AbortSignal} signal @returns {Promise<Blob>} */
 export async function tabContent(tabId, url, type, signal) {
@@ -19,8 +20,12 @@ export async function tabContent(tabId, url, type, signal) {
   return new Blob([result ?? ""], { type });
 }
 
-/** Waits for the document to be parsed, but not for ever: one stalled script can hold that up. @param {number} tabId */
-export async function describeTab(tabId) {
+/**
+ * Waits for the document to be parsed, but not for ever: one stalled script can hold that up.
+ * @param {number} tabId
+ * @returns {Promise<{type: string, loadedAt: number, loading: boolean}>}
+ */
+export async function describeTab(tabId, retries = 5) {
   const func = () => ({
     type: document.contentType,
     loadedAt: performance.timeOrigin,
@@ -34,6 +39,11 @@ export async function describeTab(tabId) {
   } catch (error) {
     if (/chrome:\/\/|chrome-extension:|gallery|error page/.test(String(error))) {
       throw new Failure("restricted_page", "The browser lets no extension read this page.");
+    }
+    // A visible address means that access was granted; the page's process may learn of it a moment later.
+    if (retries && (await chrome.tabs.get(tabId)).url) {
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      return describeTab(tabId, retries - 1);
     }
     throw new Failure("no_access", "Sidelight has no access to this tab.");
   }
@@ -105,8 +115,8 @@ async function pdfBytes(url, signal) {
  * @returns {Promise<SelectedText | null>} Null where nothing is selected or scripts cannot see it, as in a PDF.
  */
 export async function selectionIn(target) {
-  const frames = await chrome.scripting
-    .executeScript({ target, func: selectedText, injectImmediately: true })
+  const frames = await describeTab(target.tabId)
+    .then(() => chrome.scripting.executeScript({ target, func: selectedText, injectImmediately: true }))
     .catch(() => []);
   return frames.find(({ result }) => result)?.result ?? null;
 }

@@ -1,5 +1,7 @@
 """What a user does in the panel."""
 
+import re
+
 from playwright.sync_api import expect
 
 
@@ -10,7 +12,10 @@ def ask(panel, question):
 
 
 def finished(turn):
-    expect(turn).to_have_attribute("data-state", "done", timeout=120_000)
+    expect(turn).to_have_attribute("data-state", re.compile("done|failed"), timeout=120_000)
+    if turn.get_attribute("data-state") == "failed":
+        # After "Try again", the failed turn stays on screen for a moment.
+        expect(turn, turn.inner_text()).to_have_attribute("data-state", "done")
     return turn
 
 
