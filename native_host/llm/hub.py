@@ -88,9 +88,10 @@ def _is_intact(file: HubFile, path: Path) -> bool:
 
 @asynccontextmanager
 async def _get(repository: str, url: str, headers: dict[str, str]) -> AsyncIterator[aiohttp.ClientResponse]:
-    token = {"Authorization": f"Bearer {get_token()}"} if get_token() else {}
+    if token := get_token():
+        headers = headers | {"Authorization": f"Bearer {token}"}
     session = open_session(_TIMEOUT, use_proxy=not is_loopback(url))
-    async with session, session.get(url, headers=headers | token) as response:
+    async with session, session.get(url, headers=headers) as response:
         if response.status in _REFUSALS:
             raise ModelUnavailableError(f"The hub refused {repository} (HTTP {response.status}).")
         if not response.ok:

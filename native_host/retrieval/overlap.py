@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
+from functools import cached_property
 
 from native_host.retrieval.contradiction import contradicts, substitutes
 from native_host.retrieval.passages import Passage, Sentence
@@ -73,6 +74,7 @@ class Overlap:
             and not contradicts(self._claim, self.premise, _FILLER)
         )
 
+    @cached_property
     def restates(self) -> bool:
         """Whether the words alone show support."""
         # Words repeated from the question only frame an answer. What it adds must be in the sentence itself.

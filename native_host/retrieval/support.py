@@ -11,6 +11,7 @@ from itertools import chain
 from native_host.retrieval.overlap import Overlap, content_terms, gives_reason, refers_back
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.passages import Sentence
+from native_host.retrieval.words import without_thousands_commas
 
 _BETWEEN_STATEMENTS = re.compile(r"[;；]\s*|,\s+(?=(?:and|but|while|whereas)\s)")
 _BETWEEN_PHRASES = re.compile(r"[;:，；]\s*|,\s+|\s+(?=(?:and|but|while|whereas|which)\s)")
@@ -72,8 +73,8 @@ def _clauses(claim: str, boundary: re.Pattern[str]) -> list[str]:
 
 async def _cite(claim: str, pack: Pack, question: str, checker: Checker) -> tuple[Citation, ...]:
     candidates = [(n, overlap) for n, overlap in _overlaps(claim, pack, question) if overlap.agrees_on_facts()]
-    close = [(n, each) for n, each in candidates if each.restates()]
-    close += [(n, each) for n, each in candidates if not each.restates() and each.may_paraphrase()]
+    close = [(n, each) for n, each in candidates if each.restates]
+    close += [(n, each) for n, each in candidates if not each.restates and each.may_paraphrase()]
     for n, overlap in close[:_CANDIDATES_TRIED]:
         if await _supports(overlap, claim, checker):
             return tuple(Citation(n, sentence) for sentence in overlap.sentences)
@@ -82,20 +83,16 @@ async def _cite(claim: str, pack: Pack, question: str, checker: Checker) -> tupl
 
 async def _supports(overlap: Overlap, claim: str, checker: Checker) -> bool:
     """The checker has the last word where it can be used. Elsewhere only a restatement counts."""
-    restates = overlap.restates()
+    restates = overlap.restates
     if not overlap.suits_checker():
         return restates
+    premise = without_thousands_commas(overlap.premise)  # to the checker, 1,200 is not 1200
     for wording in dict.fromkeys([claim, overlap.claim_in_stated_words()] if restates else [claim]):
-        if (score := await checker(_plain_numbers(overlap.premise), _plain_numbers(wording))) is None:
+        if (score := await checker(premise, without_thousands_commas(wording))) is None:
             return restates
         if score >= (_SURE_OF_RESTATEMENT if restates else _SURE_OF_PARAPHRASE):
             return True
     return False
-
-
-def _plain_numbers(text: str) -> str:
-    """To the checker, 1,200 is not 1200."""
-    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
 
 
 def _overlaps(claim: str, pack: Pack, question: str) -> list[tuple[int, Overlap]]:

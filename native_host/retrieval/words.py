@@ -39,7 +39,7 @@ def word_terms(word: str) -> tuple[str, ...]:
     if _UNSPACED_START.match(word):
         return tuple(word[i : i + 2] for i in range(max(len(word) - 1, 1)))
     if word[0].isdigit():
-        return (re.sub(r",(?=\d{3}\b)", "", word),)
+        return (without_thousands_commas(word),)
     folded = "not" if word.endswith(("n't", "n’t")) else word.casefold()
     if folded in _STOP_WORDS and not (len(word) > 1 and word.isupper()):  # "US" and "WHO" are names
         return ()
@@ -49,6 +49,10 @@ def word_terms(word: str) -> tuple[str, ...]:
     # A stemmer is cheap to make, and not safe to share between threads.
     stem = Stemmer.Stemmer(language, 0).stemWord(folded) if language else folded
     return (_SAME_AS.get(stem, stem),)
+
+
+def without_thousands_commas(text: str) -> str:
+    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
 
 
 def letters(text: str) -> str:
