@@ -58,6 +58,16 @@ class PackSettings(_Section):
     )
 
 
+class OcrSettings(_Section):
+    languages: str = Field(
+        default="", description="Tesseract's languages for scans, such as `rus+eng`. Empty: chosen for each page."
+    )
+
+
+class CacheSettings(_Section):
+    max_megabytes: int = Field(default=500, ge=0, description="Disk space for pages read from PDFs; 0 keeps none.")
+
+
 class DiscoverySettings(_Section):
     ports: tuple[Annotated[int, Field(ge=1, le=65535)], ...] = Field(
         default=(11434, 1234, 9931, 8080, 5000),
@@ -73,6 +83,8 @@ class DiscoverySettings(_Section):
 class Settings(_Section):
     model: ModelSettings = ModelSettings()
     pack: PackSettings = PackSettings()
+    ocr: OcrSettings = OcrSettings()
+    cache: CacheSettings = CacheSettings()
     discovery: DiscoverySettings = DiscoverySettings()
 
     def flat(self) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""PDFs to blocks. A library: it imports nothing from the host."""
+"""PDFs and pictures to blocks. A library: it imports nothing from the host."""

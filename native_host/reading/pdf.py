@@ -10,7 +10,7 @@ from native_host.progress import Progress
 from native_host.source import ReadOptions, Source
 from native_host.system.children import Child, run_child
 from ocr.blocks import Block, Page
-from ocr.layout import without_running_heads
+from ocr.draft_layout import without_running_heads
 
 _WORKER = "native_host.reading.pdf_worker"
 SECONDS_PER_PAGE = 30.0

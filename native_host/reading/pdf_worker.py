@@ -8,7 +8,7 @@ from ocr.errors import PdfError
 
 def main() -> None:
     parent = Parent()
-    from ocr.text_layer import TextLayer
+    from ocr.pdf.draft import TextLayer
 
     try:
         pdf = TextLayer(parent.payload, parent.request["password"])

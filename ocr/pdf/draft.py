@@ -9,7 +9,7 @@ import pymupdf
 
 from ocr.blocks import Page
 from ocr.errors import PageRangeError, PasswordError, PdfError
-from ocr.layout import Line, page_blocks
+from ocr.draft_layout import Line, page_blocks
 from ocr.text import one_line
 
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_WHITESPACE

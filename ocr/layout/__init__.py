@@ -1,0 +1,1 @@
+"""Arranges the lines of a sheet into blocks, in reading order."""

@@ -1,0 +1,1 @@
+"""What PyMuPDF knows about a file. No other package calls it."""

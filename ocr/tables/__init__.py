@@ -1,0 +1,1 @@
+"""Finds tables among the lines and rules of a sheet, and writes them."""
