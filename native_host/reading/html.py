@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from native_host.document import Document, Link
 from native_host.reading.formulas import normalise_formulas
 from native_host.reading.html_blocks import BlockWalker
-from native_host.reading.inline import absolute_url
+from native_host.reading.links import absolute_url
 from native_host.reading.main_content import mark_main_content
 from ocr.blocks import Block
 from ocr.text import one_line

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
-from native_host.reading.inline import Span, absolute_url, code_markdown, inert_latex, markdown_text, plain_text
-from native_host.reading.tables import Cell, holds_data, table_markdown, table_rows, table_text
+from native_host.reading.links import absolute_url
+from native_host.reading.tables import cell_of, holds_data, table_rows
 from ocr.blocks import Block, BlockKind
+from ocr.spans import Span, code_markdown, inert_latex, markdown_text, plain_text
+from ocr.tables.writing import Cell, table_markdown, table_text
 from ocr.text import clean, escape_line_start
 
 _NOT_TEXT = frozenset(
@@ -170,7 +172,7 @@ class BlockWalker:
     def _cell(self, node: LexborNode, depth: int) -> Cell:
         self._children(node, Span(""), depth)
         spans, self._spans = self._spans, []
-        return Cell.of(node, spans)
+        return cell_of(node, spans)
 
     def _flush(self) -> None:
         spans, self._spans = self._spans, []

@@ -11,8 +11,8 @@ from markdown_it.token import Token
 from native_host.document import Document
 from native_host.markdown import markdown_parser
 from native_host.reading.html import all_blocks
-from native_host.reading.inline import code_markdown
 from ocr.blocks import Block
+from ocr.spans import code_markdown
 from ocr.text import clean, escape
 
 _LIST_ITEM = re.compile(r"[-*•]\s|\d+[.)]\s")

@@ -1,10 +1,10 @@
 """Runs of text inside one block, as plain text and as Markdown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
-from urllib.parse import quote, urljoin
+from urllib.parse import quote
 
 from ocr.text import escape_inline, one_line
 
@@ -16,26 +16,14 @@ class Span(NamedTuple):
     """None outside a link; empty for a link that leads nowhere worth keeping."""
 
 
-def absolute_url(reference: str | None, base_url: str) -> str:
-    """The web address that a reference leads to; empty for a script, a mail link or a place in the same page."""
-    reference = (reference or "#").strip()
-    try:
-        url = "" if reference.startswith("#") else urljoin(base_url, reference)
-    except ValueError:
-        return ""
-    return url if url.lower().startswith(("http://", "https://", "file://")) else ""
-
-
 def plain_text(spans: Iterable[Span]) -> str:
-    runs = groupby(spans, lambda span: span.style)
-    return one_line("".join(_marked("".join(span.text for span in run), style) for style, run in runs))
+    return one_line("".join(_marked(text, style) for text, style in _runs(_formulas_apart(spans))))
 
 
 def markdown_text(spans: Iterable[Span]) -> str:
     markdown = ""
-    for link, linked in groupby(spans, lambda span: span.link):
-        runs = groupby(linked, lambda span: span.style)
-        text = "".join(_styled("".join(span.text for span in run), style) for style, run in runs)
+    for link, linked in groupby(_formulas_apart(spans), lambda span: span.link):
+        text = "".join(_styled(*run) for run in _runs(linked))
         if link and (label := text.strip()):
             text = text.replace(label, f"[{label}]({quote(link, safe=':/?#&=%+,;@!~*')})", 1)
             if markdown.endswith("!") and text.startswith("["):  # or the link would become a remote image
@@ -52,6 +40,22 @@ def inert_latex(latex: str) -> str:
 def code_markdown(code: str, language: str = "") -> str:
     fence = _fence_for(code, 3)
     return f"{fence}{language}\n{code}\n{fence}"
+
+
+def _formulas_apart(spans: Iterable[Span]) -> Iterator[Span]:
+    """A closing dollar that touches another dollar, or a digit, would not end its formula."""
+    after_formula = False
+    for span in spans:
+        if span.text:
+            if after_formula and (span.style == "formula" or span.text[0].isdigit() or span.text[0] == "$"):
+                yield Span(" ", link=span.link)
+            after_formula = span.style == "formula"
+            yield span
+
+
+def _runs(spans: Iterable[Span]) -> Iterator[tuple[str, str]]:
+    for style, run in groupby(spans, lambda span: span.style):
+        yield "".join(span.text for span in run), style
 
 
 def _fence_for(code: str, shortest: int) -> str:
