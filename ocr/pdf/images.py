@@ -1,0 +1,85 @@
+"""Wraps a picture file as a PDF, so that it is read as any scan is."""
+
+import io
+import warnings
+from collections.abc import Iterator
+
+import pymupdf
+from PIL import ExifTags, Image, ImageOps, ImageSequence
+
+from ocr.errors import PdfError
+
+_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP", "AVIF")
+_MOST_PIXELS = 120_000_000
+_TOO_LARGE = f"The picture has over {_MOST_PIXELS // 10**6} million pixels. Scale it down or cut it into parts."
+_POINTS_A_SCREEN_PIXEL = 0.75
+# Cameras declare no useful resolution, so a picture's shorter side is held to that of a large sheet of paper.
+_WIDEST_PAGE = 842
+_LEAST_SCANNER_DPI = 100
+
+
+def as_pdf(data: bytes) -> bytes:
+    """One page for each page of a TIFF, and for any other picture its first frame."""
+    pdf = pymupdf.open()
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as picture:
+            for frame in _frames(picture):
+                _add_page(pdf, frame, data)
+    except Image.DecompressionBombError as error:
+        raise PdfError(_TOO_LARGE) from error
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError) as error:
+        raise PdfError("The picture is damaged or cut off. Save or download it again.") from error
+    wrapped: bytes = pdf.tobytes(no_new_id=True)
+    return wrapped
+
+
+def _frames(picture: Image.Image) -> Iterator[Image.Image]:
+    for frame in ImageSequence.Iterator(picture) if picture.format == "TIFF" else [picture]:
+        if frame.width * frame.height > _MOST_PIXELS:
+            raise PdfError(_TOO_LARGE)
+        frame.load()
+        yield frame
+
+
+def _add_page(pdf: pymupdf.Document, frame: Image.Image, original: bytes) -> None:
+    turned = frame.getexif().get(ExifTags.Base.Orientation, 1) != 1
+    shown = ImageOps.exif_transpose(frame) if turned else frame
+    width, height = _page_size(shown)
+    page = pdf.new_page(width=width, height=height)
+    if frame.format == "JPEG" and frame.mode in ("L", "RGB") and not turned:
+        stream = original
+    else:
+        packed = io.BytesIO()
+        _opaque(shown).save(packed, "PNG", compress_level=1, icc_profile=None)
+        stream = packed.getvalue()
+    xref = page.insert_image(page.rect, stream=stream, keep_proportion=False)
+    if pdf.xref_get_key(xref, "Filter")[0] == "null":
+        # Packed now, or a long TIFF would lie in memory as raw pixels.
+        pdf.update_stream(xref, pdf.xref_stream(xref))
+
+
+def _page_size(picture: Image.Image) -> tuple[float, float]:
+    across, down = (float(dpi) for dpi in picture.info.get("dpi", (0, 0)))
+    # A fax has pixels that are twice as tall as they are wide.
+    height = picture.height * (across / down if down > 0 and 0.4 < across / down < 2.5 else 1)
+    scale = 72 / across if _LEAST_SCANNER_DPI <= across <= 1200 else _POINTS_A_SCREEN_PIXEL
+    scale = min(scale, _WIDEST_PAGE / min(picture.width, height))
+    return max(picture.width * scale, 1), max(height * scale, 1)
+
+
+def _opaque(picture: Image.Image) -> Image.Image:
+    """In eight bits or one, with nothing transparent."""
+    if picture.mode.startswith(("I", "F")):
+        levels = picture.convert("F")
+        brightest = max(levels.getextrema()[1], 1e-6)  # type: ignore[type-var]
+        return levels.point(lambda level: level * (255 / brightest)).convert("L")  # type: ignore[operator]
+    if picture.has_transparency_data:
+        picture = picture.convert("RGBA")
+        return Image.alpha_composite(Image.new("RGBA", picture.size, _backdrop(picture)), picture).convert("RGB")
+    return picture if picture.mode in ("1", "L", "RGB") else picture.convert("RGB")
+
+
+def _backdrop(picture: Image.Image) -> str:
+    """Black only behind a drawing that would vanish on white."""
+    shades = picture.convert("L").histogram(picture.getchannel("A"))
+    return "black" if sum(shades[200:]) > 0.98 * sum(shades) > 0 else "white"
