@@ -1,19 +1,107 @@
 """One sheet's blocks."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
 from ocr.blocks import Block
+from ocr.geometry import Box
+from ocr.layout.drop_caps import with_initials_joined
+from ocr.layout.figures import find_figures
+from ocr.layout.flow import Item, flowing
+from ocr.layout.gutters import Piece
+from ocr.layout.margins import Margin, line_numbers
+from ocr.layout.order import in_reading_order
+from ocr.layout.paragraphs import Paragraph, paragraphs_of
+from ocr.layout.roles import assign_roles
+from ocr.layout.rows import Row, baselines, body_size, merged, page_box, row_of, turned
+from ocr.layout.stacks import mended, stacked
+from ocr.layout.writing import block_of
+from ocr.phrases import vocabulary_of
 from ocr.sheet import Sheet
 from ocr.tables.finding import take_tables
-from ocr.text import escape
+
+_MOST_BARRIERS = 60
 
 
 def arrange(sheet: Sheet, number: int) -> tuple[Block, ...]:
+    """In reading order: the running head, the content, its footnotes, whatever else is set aside, and the foot."""
+    vocabulary = vocabulary_of(sheet.lines)
     tables, sheet = take_tables(sheet, number)
-    blocks = []
-    for line in sheet.lines:
-        mark = "$$" if line.display else "$"
-        tag = f"\\tag{{{line.tag}}}" if line.tag else ""
-        text = "".join(
-            " " * (not w.joined) + (escape(w.text) if w.kind == "text" else f"{mark}{w.text}{tag}{mark}") for w in line.words
-        ).strip()
-        blocks.append(Block("formula" if line.display else "paragraph", text, text, page=number, box=line.box))
-    return (*blocks, *tables)
+    rows = [row for line in sheet.lines if line.words and (row := row_of(line)).text]
+    level, upright, stamps = (
+        [row for row in rows if row.lines[0].direction in directions]
+        for directions in (("ltr", "rtl"), ("vertical",), ("sideways",))
+    )
+    body = body_size(level + upright)
+    counters = line_numbers(level)
+    ornaments = [row for row in level if len(row.text) > 12 and not row.mono and not row.text.strip(". ·…_")]
+    level = _without(level, counters + ornaments)
+    others = [*(table.box for table in tables if table.box), *(row.lines[0].box for row in upright)]
+    head = Margin(sheet, body, others, at_top=True).rows_in(level)
+    foot = Margin(sheet, body, others, at_top=False).rows_in(_without(level, head))
+    content, labels = _content(sheet, _without(level, head + foot), upright, tables, body)
+
+    def aside(groups: Sequence[Sequence[Row]]) -> Iterator[Block]:
+        for group in filter(None, groups):
+            yield replace(block_of(Paragraph(list(group), page_box(group), False), number, vocabulary), main=False)
+
+    blocks = (
+        *aside(_fragments(head)),
+        *(item if isinstance(item, Block) else block_of(item, number, vocabulary) for item in content),
+        *aside([*labels, counters, ornaments, *([stamp] for stamp in stamps), *_fragments(foot)]),
+    )
+    return tuple(block for block in blocks if block.text)
+
+
+def _content(
+    sheet: Sheet, level: Sequence[Row], upright: Sequence[Row], tables: Sequence[Block], body: float
+) -> tuple[list[Item], list[list[Row]]]:
+    """What is read, and the labels of each figure."""
+    stacks, leading = stacked(mended(with_initials_joined(level, body)))
+    figures = find_figures(sheet, stacks, body)
+    labels = {row for figure in figures for row in figure.labels}
+    pieces = _pieces([stack for stack in stacks if stack[0] not in labels])
+    pieces += [Piece(table.box, table=table) for table in tables if table.box]
+    pieces += map(Piece, _barriers(sheet, [figure.box for figure in figures], pieces, body))
+    rtl = sum(len(row.text) * (1 if row.rtl else -1) for row in level) > 0
+    items = _read(pieces, leading, body, sheet.rules, rtl=rtl)
+    if upright:
+        stacks, leading = stacked(mended(upright))
+        top = page_box(upright).top
+        over = sum(1 for item in items if isinstance(item, Paragraph) and item.rows[0].middle < top)
+        items[over:over] = _read(_pieces(stacks), leading, body, [turned(rule) for rule in sheet.rules], rtl=False)
+    return items, [[merged(rows) for rows in baselines(figure.labels)] for figure in figures]
+
+
+def _read(pieces: Sequence[Piece], leading: float, body: float, rules: Sequence[Box], *, rtl: bool) -> list[Item]:
+    items: list[Item] = []
+    for column in in_reading_order(pieces, body, rtl=rtl):
+        for _, run in groupby(column.items, type):
+            members = list(run)
+            items += [table for table in members if isinstance(table, Block)]
+            if rows := [row for row in members if isinstance(row, Row)]:
+                items += paragraphs_of(rows, column.box, leading, body)
+    assign_roles([item for item in items if isinstance(item, Paragraph)], body, rules)
+    return flowing(items)
+
+
+def _pieces(stacks: Sequence[Sequence[Row]]) -> list[Piece]:
+    return [Piece(Box.around(row.core for row in stack), stack) for stack in stacks]
+
+
+def _barriers(sheet: Sheet, figures: Sequence[Box], pieces: Sequence[Piece], body: float) -> list[Box]:
+    """Pictures and long rules that lie clear of the text: columns above them do not go on below."""
+    pictures = [box.grown(-body / 2) for box in (*figures, *sheet.pictures) if min(box.width, box.height) > 4 * body]
+    rules = [rule for rule in sheet.rules if rule.width > 0.4 * sheet.bounds.width and rule.height < body]
+    boxes = sorted(pictures + rules, key=lambda box: -box.width)[:_MOST_BARRIERS]
+    return [box for box in boxes if not any(box.overlap_y(p.box) >= 0 and box.overlap_x(p.box) > 0 for p in pieces)]
+
+
+def _fragments(rows: Sequence[Row]) -> list[list[Row]]:
+    return [[row] for level in baselines(rows) for row in sorted(level, key=lambda row: row.box.left)]
+
+
+def _without(rows: Sequence[Row], unwanted: Sequence[Row]) -> list[Row]:
+    skipped = set(unwanted)
+    return [row for row in rows if row not in skipped]

@@ -1,0 +1,132 @@
+"""Decides what each paragraph is: a heading, a list item, code, a caption, a footnote or prose."""
+
+import re
+from collections.abc import Sequence
+
+from ocr.blocks import BlockKind
+from ocr.geometry import Box
+from ocr.layout import markers
+from ocr.layout.paragraphs import Paragraph, is_contents_entry
+from ocr.layout.ranks import first_rank
+from ocr.layout.rows import USUAL_SIZE
+
+_LONGEST_HEADING = 200
+_WORD = re.compile(r"[^\W\d_]{2}")
+_FORMULA = re.compile(r"\$[^$]*\$")
+_ADDRESS = re.compile(r"\S*(?:@|://|www\.)\S*")
+_NOTE_NUMBER = re.compile(r"\(?\d{1,3}[.)]?(?:\s|[A-Z])")
+_CODE_SIGNS = frozenset("{}[]()<>=_;\\/#$*|")
+
+
+def assign_roles(paragraphs: Sequence[Paragraph], body: float, rules: Sequence[Box]) -> None:
+    """For the paragraphs of one page, in reading order."""
+    typewritten = _is_typewritten(paragraphs)
+    for paragraph in paragraphs:
+        paragraph.kind = _kind(paragraph, body, typewritten)
+        if paragraph.kind == "heading":
+            paragraph.level = first_rank(paragraph.text, paragraph.size / body)
+    _mark_footnotes(paragraphs, body, rules)
+    _nest_lists(paragraphs)
+
+
+def _kind(paragraph: Paragraph, body: float, typewritten: bool) -> BlockKind:
+    rows, text = paragraph.rows, paragraph.text
+    if rows[0].display or all(word.kind == "unread" for row in rows for word in row.words):
+        return "formula" if len(rows) == len(rows[0].words) == 1 else "paragraph"
+    if all(row.mono for row in rows) and not typewritten and paragraph.size < 1.15 * body:
+        return "paragraph" if _ADDRESS.fullmatch(text) else "code"
+    if is_contents_entry(rows[-1]):
+        return "list"
+    if markers.CAPTION.match(text):
+        return "caption"
+    if (bullet := markers.BULLET.match(text)) and bullet.end() < len(text):
+        return "list"
+    if _is_heading(paragraph, body):
+        return "heading"
+    return "list" if (counter := markers.COUNTER.match(text)) and counter.end() < len(text) else "paragraph"
+
+
+def _is_typewritten(paragraphs: Sequence[Paragraph]) -> bool:
+    """Whether a typewriter face is the page's face for prose."""
+    rows = [row for paragraph in paragraphs for row in paragraph.rows]
+    typed = "".join(row.text for row in rows if row.mono)
+    mostly = len(typed) > 0.85 * sum(len(row.text) for row in rows)
+    return mostly and sum(map(_CODE_SIGNS.__contains__, typed)) < 0.015 * len(typed)
+
+
+def _is_heading(paragraph: Paragraph, body: float) -> bool:
+    rows, text = paragraph.rows, _FORMULA.sub("", paragraph.text).strip()
+    scale = paragraph.size / body / (1.18 if rows[0].scanned else 1)
+    if len(text) > _LONGEST_HEADING or len(rows) > (5 if scale > 1.4 else 3) or not _WORD.search(text):
+        return False
+    if text.endswith((",", ";", "，", "。", "；")) or "@" in text or (text[0].islower() and scale < 1.3):
+        return False
+    numbered = markers.SECTION_NUMBER.match(text)
+    stopped = text.endswith(".") and not text.isupper()
+    if scale > 1.12 and paragraph.size > 1.05 * USUAL_SIZE:
+        return (not stopped or scale > 1.5 or bool(numbered)) and not _is_byline(paragraph, scale)
+    if all(row.bold for row in rows) and scale > 0.85:
+        return not stopped or (bool(numbered) and len(text) < 60)
+    if len(rows) > 2 or len(text) > 80 or stopped or text.endswith(":") or paragraph.size < 0.75 * body:
+        return False
+    if text.isupper() and sum(map(str.isalpha, text)) > max(5, 0.6 * len(text)):
+        return bool(numbered) or not (paragraph.ends_full or text.startswith(("[", "(")))
+    title = [word for word in rows[0].words[1:] if word.kind == "text"]
+    slanted = bool(title) and all(word.italic for word in title)
+    return bool(numbered and text[numbered.end() :][:1].isupper() and (slanted or "." in numbered["number"]))
+
+
+def _is_byline(paragraph: Paragraph, scale: float) -> bool:
+    """Authors and their places are often set larger than the text, but not in bold."""
+    rows = paragraph.rows
+    if scale > 1.35 or markers.SECTION_NUMBER.match(rows[0].text):
+        return False
+    marks = sum(word.raised for row in rows for word in row.words)
+    centred = abs(rows[0].box.centre_x - paragraph.column.centre_x) < 3 * rows[0].size
+    centred &= rows[0].box.left > paragraph.column.left + 2 * rows[0].size
+    plain = not rows[0].bold and not rows[0].scanned and not paragraph.text.isupper()
+    return marks > 1 or paragraph.text.count(",") > 2 or (plain and centred and len(paragraph.text.split()) > 1)
+
+
+def _mark_footnotes(paragraphs: Sequence[Paragraph], body: float, rules: Sequence[Box]) -> None:
+    """Small print that ends a column, from its first mark or from a short rule over it."""
+    tail: list[Paragraph] = []
+    for index, paragraph in enumerate(paragraphs):
+        small = paragraph.size < 0.96 * body or (paragraph.rows[0].scanned and paragraph.size < 1.05 * body)
+        tail = [*tail[-40:], paragraph] if small else []
+        if index + 1 < len(paragraphs) and paragraphs[index + 1].rows[0].middle > paragraph.rows[-1].middle:
+            continue
+        start = next((at for at, note in enumerate(tail) if _opens_notes(note, rules)), len(tail))
+        for note in tail[start:]:
+            if note.kind not in ("formula", "caption"):
+                note.kind = "footnote"
+        tail = []
+
+
+def _opens_notes(paragraph: Paragraph, rules: Sequence[Box]) -> bool:
+    first = paragraph.rows[0]
+    if first.words[0].raised or markers.FOOTNOTE_SIGN.match(first.text):
+        return True
+    return any(
+        0 < first.middle - rule.top < 2 * first.size
+        and abs(rule.left - first.box.left) < 3 * first.size
+        and 3 * first.size < rule.width
+        and (rule.width < 0.6 * paragraph.column.width or _NOTE_NUMBER.match(first.text))
+        for rule in rules
+    )
+
+
+def _nest_lists(paragraphs: Sequence[Paragraph]) -> None:
+    indents: list[float] = []
+    column = None
+    for paragraph in paragraphs:
+        if paragraph.kind != "list" or paragraph.column != column:
+            indents, column = [], paragraph.column
+        if paragraph.kind == "list":
+            first = paragraph.rows[0]
+            # Counters are often set flush right, so that "9." and "10." start at different places.
+            slack = first.size * (0.9 if markers.COUNTER.match(first.text) else 0.5)
+            while indents and first.box.left < indents[-1] + slack:
+                indents.pop()
+            paragraph.level = len(indents)
+            indents.append(first.box.left)

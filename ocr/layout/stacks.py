@@ -1,0 +1,122 @@
+"""Gathers lines into stacks: runs of like lines, each squarely under the one before."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from operator import attrgetter
+
+from ocr.layout.markers import is_marker
+from ocr.layout.rows import Row, baselines, merged
+
+Neighbours = dict[Row, list[Row]]
+
+_SKYLINE_CELLS = 300
+# In type sizes: double spacing, the widest stretched space, and the widest tab after a bullet or number.
+_LONGEST_PITCH = 2.7
+_WIDEST_SPACE = 4.0
+_WIDEST_TAB = 3.5
+
+
+def mended(rows: Sequence[Row]) -> list[Row]:
+    """Joins the fragments of a line: a marker and its item, or words parted by a stretched space."""
+    above, below = _neighbours(rows)
+    whole: list[Row] = []
+    for level in baselines(rows):
+        level.sort(key=lambda row: row.box.left)
+        runs = [[level[0]]]
+        for left, right in pairwise(level):
+            leads = len(runs[-1]) == 1 and not _trails(left, runs)
+            if _is_one_line(left, right, leads, above, below):
+                runs[-1].append(right)
+            else:
+                runs.append([right])
+        whole += map(merged, runs)
+    return whole
+
+
+def stacked(rows: Sequence[Row]) -> tuple[list[list[Row]], float]:
+    """The stacks, and the usual distance between their lines in type sizes."""
+    above, below = _neighbours(rows)
+    pairs = [
+        (over[0], row)
+        for row, over in above.items()
+        if len(over) == 1 and len(below[over[0]]) == 1 and row.sized_like(over[0]) and not (row.display or over[0].display)
+    ]
+    leading = _usual_leading(pairs)
+    previous = {row: over for over, row in pairs if row.middle - over.middle < (leading + 0.35) * row.size}
+    stacks: list[list[Row]] = []
+    stack_of: dict[Row, list[Row]] = {}
+    for row in sorted(rows, key=attrgetter("middle")):
+        if row in previous:
+            stack_of[row] = stack_of[previous[row]]
+        else:
+            stack_of[row] = []
+            stacks.append(stack_of[row])
+        stack_of[row].append(row)
+    return stacks, leading
+
+
+def _usual_leading(pairs: Sequence[tuple[Row, Row]]) -> float:
+    """Measured under long lines, which are the ones that paragraphs run on from."""
+    widths: Counter[float] = Counter()
+    for over, row in pairs:
+        if over.box.width > 10 * over.size:
+            widths[(row.middle - over.middle) / row.size] += round(over.box.width)
+    if sum(over.box.width > 10 * over.size for over, _ in pairs) < 3:
+        return 1.25
+    left = widths.total() * 0.4
+    for leading in sorted(widths):
+        left -= widths[leading]
+        if left <= 0:
+            break
+    return max(leading, 1.0)
+
+
+def _neighbours(rows: Sequence[Row]) -> tuple[Neighbours, Neighbours]:
+    """For each row, those on the nearest line over it and under it. One sweep down the page finds them all."""
+    above: Neighbours = defaultdict(list)
+    below: Neighbours = defaultdict(list)
+    origin = min((row.box.left for row in rows), default=0)
+    cell = (max((row.box.right for row in rows), default=0) - origin) / _SKYLINE_CELLS or 1
+    skyline: list[Row | None] = [None] * (_SKYLINE_CELLS + 2)
+    for row in sorted(rows, key=attrgetter("middle")):
+        start, end = int((row.box.left - origin) / cell), int((row.box.right - origin) / cell) + 1
+        near = [over for over in dict.fromkeys(skyline[start:end]) if over and _is_just_over(over, row)]
+        skyline[start:end] = [row] * (end - start)
+        if near:
+            lowest = max(near, key=attrgetter("middle"))
+            above[row] = [over for over in near if over.level_with(lowest)]
+            for over in above[row]:
+                if not below[over] or below[over][0].level_with(row):
+                    below[over].append(row)
+    return above, below
+
+
+def _is_just_over(over: Row, row: Row) -> bool:
+    near = row.middle - over.middle < _LONGEST_PITCH * min(row.size, over.size)
+    return near and over.box.overlap_x(row.box) > 0 and not over.level_with(row)
+
+
+def _trails(row: Row, runs: Sequence[Sequence[Row]]) -> bool:
+    """Whether a bare number may end what stands before it, as a page number in a table of contents does."""
+    return len(runs) > 1 and row.text.isdigit()
+
+
+def _is_one_line(left: Row, right: Row, leads: bool, above: Neighbours, below: Neighbours) -> bool:
+    size = max(left.size, right.size)
+    gap = (right.box.left - left.box.right) / size
+    if left.display or right.display or gap > _WIDEST_SPACE:
+        return False
+    marker, item = (right, left) if left.rtl else (left, right)
+    if is_marker(marker.text) and (leads or left.rtl) and gap < _WIDEST_TAB and marker.size < 2 * item.size:
+        return True
+    if gap < 0.5:
+        return size < 2 * min(left.size, right.size)
+    if not left.sized_like(right):
+        return False
+    bridged = split = False
+    for side in (above, below):
+        shared = not set(side[left]).isdisjoint(side[right])
+        bridged |= shared
+        split |= not shared and bool(side[left] and side[right])
+    return bridged and not split
