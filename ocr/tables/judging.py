@@ -1,0 +1,164 @@
+"""Decides whether text in rows and columns is a table. The less is drawn, the more the text has to show."""
+
+import re
+from itertools import pairwise
+
+from ocr.geometry import Box
+from ocr.sheet import Sheet
+from ocr.tables.entries import Entry, Grid
+from ocr.tables.pieces import BULLETS
+from ocr.tables.prose import is_long
+
+_MARKER = re.compile(r"\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.):]|\[[\w+]{1,12}\]|[-–—*·]|\W")
+_PAGE_NUMBER = re.compile(r"\d{1,4}")
+_INDEX_ENTRY = re.compile(r"[^\W\d].*, \d+$")
+_EQUATION_NUMBER = re.compile(r"\([A-Z]?[\d.]+[a-z]?\)")
+_CODE = re.compile(r"[;{}=#]|//|/\*|\w\(")
+
+
+def is_table(grid: Grid, sheet: Sheet, frame: Box | None) -> bool:
+    """`frame` is what rules or shades mark out around the text."""
+    columns = _by_column(grid)
+    walled = any(column.wall is not None for column in grid.layout.columns[1:])
+    if _full_rows(grid) < 2 or _is_irregular(grid) or _is_drawing(grid, sheet, frame or grid.layout.box):
+        return False
+    if frame and walled and grid.row_ruled:
+        return True
+    if _is_prose(columns) or _is_code(grid):
+        return False
+    if frame and walled:
+        return True
+    if _is_list(columns) or _is_contents(grid, columns):
+        return False
+    if _has_ruled_head(grid) or walled:
+        return _full_rows(grid) > 2 or (frame is not None and (grid.width > 2 or _has_numbers(grid, columns)))
+    return _stands_unruled(grid, columns, framed=frame is not None)
+
+
+def is_doubtful(grid: Grid) -> bool:
+    """Whether the structure rests on guesses that a misplaced box would upset."""
+    if grid.row_ruled and all(column.wall is not None for column in grid.layout.columns[1:]):
+        return False
+    return len(grid.entries) < 0.9 * grid.width * grid.height or any(len(e.lines) > 1 for e in grid.entries)
+
+
+def _by_column(grid: Grid) -> list[list[Entry]]:
+    columns: list[list[Entry]] = [[] for _ in range(grid.width)]
+    for entry in grid.entries:
+        columns[entry.first].append(entry)
+    return columns
+
+
+def _full_rows(grid: Grid) -> int:
+    counts = [0] * grid.height
+    for entry in grid.entries:
+        for row in range(entry.top, entry.bottom + 1):
+            counts[row] += 1
+    return sum(count > 1 for count in counts)
+
+
+def _is_irregular(grid: Grid) -> bool:
+    """The boxes of a form, or the labels of a diagram, share few columns."""
+    body = [entry for entry in grid.entries if entry.top >= grid.head]
+    spanning = sum(1 < len(entry.columns) < grid.width for entry in body)
+    filled = sum(len(entry.columns) * (entry.bottom - entry.top + 1) for entry in grid.entries)
+    return spanning > max(2, len(body) / 4) or filled < grid.width * grid.height / 4
+
+
+def _is_drawing(grid: Grid, sheet: Sheet, box: Box) -> bool:
+    em = grid.entries[0].lines[0].size
+    text_area = sum(line.box.width * line.size for entry in grid.entries for line in entry.lines)
+    if text_area < box.area / 40:
+        return True
+    near = box.grown(em / 2)
+    curves = [c for c in sheet.curves if near.holds_centre_of(c) and c.width < box.width and c.height < box.height]
+    large = sum(max(curve.width, curve.height) > 2 * em for curve in curves)
+    pictured = sum(box.shared_area(p) for p in sheet.pictures if p.area < 1.5 * box.area)
+    regular = grid.row_ruled and len(grid.entries) > 0.7 * grid.width * grid.height
+    return not regular and (large > 1 or len(curves) > 2 * grid.width * grid.height or pictured > box.area / 3)
+
+
+def _is_prose(columns: list[list[Entry]]) -> bool:
+    """Columns of a page: the first is running text, and no other is of numbers."""
+    shares = [_share([is_long(line) for entry in column for line in entry.lines]) for column in columns]
+    numbers = any(_share([entry.is_value for entry in column]) > 0.6 for column in columns[1:])
+    return shares[0] > 0.5 and not numbers
+
+
+def _is_code(grid: Grid) -> bool:
+    if _share([word.mono for entry in grid.entries for word in entry.words]) < 0.7:
+        return False
+    return len({entry.top for entry in grid.entries if _CODE.search(entry.text)}) > grid.height / 4
+
+
+def _is_list(columns: list[list[Entry]]) -> bool:
+    """Numbered items, references or numbered equations."""
+    marked = [_share([_is_marker(entry) for entry in column]) > 0.7 for column in columns]
+    numbered = _share([bool(_EQUATION_NUMBER.fullmatch(entry.text)) for entry in columns[-1]]) > 0.9
+    bulleted = _share([entry.text[:1] in BULLETS for column in columns for entry in column]) > 0.5
+    return numbered or bulleted or (marked[0] and (len(columns) == 2 or all(marked[::2])))
+
+
+def _is_marker(entry: Entry) -> bool:
+    return entry.lines[0].words[0].kind == "text" and bool(_MARKER.fullmatch(entry.text))
+
+
+def _is_contents(grid: Grid, columns: list[list[Entry]]) -> bool:
+    if _share([bool(_INDEX_ENTRY.match(entry.text)) for entry in grid.entries]) > 0.4:
+        return True
+    pages = [int(entry.text) for entry in columns[-1] if _PAGE_NUMBER.fullmatch(entry.text)]
+    if len(pages) < max(2, 0.7 * len(columns[-1])) or (_has_ruled_head(grid) and not columns[-1][0].is_value):
+        return False
+    titles = _share([entry.is_value for entry in columns[-2]]) < 0.3
+    return titles and _share([a <= b for a, b in pairwise(pages)]) > 0.85
+
+
+def _has_ruled_head(grid: Grid) -> bool:
+    layout = grid.layout
+    if layout.head >= len(layout.rows):
+        return False
+    above, below = layout.rows[layout.head - 1][0].y, layout.rows[layout.head][0].y
+    return layout.ruling.floor_share(above, below, layout.box.left, layout.box.right) > 0.75
+
+
+def _has_numbers(grid: Grid, columns: list[list[Entry]]) -> bool:
+    for column in columns[1:]:
+        body = [entry for entry in column if entry.top >= grid.head]
+        if sum(entry.is_value for entry in body) >= max(0.7 * len(body), (grid.height - grid.head) / 2):
+            return True
+    return False
+
+
+def _stands_unruled(grid: Grid, columns: list[list[Entry]], framed: bool) -> bool:
+    rows = _full_rows(grid)
+    if _share([_is_aligned(column[1:]) for column in columns]) < 0.7 or rows < 3:
+        return False
+    if _share([entry.lines[0].line.display for entry in grid.entries]) > 0.3:
+        return False
+    dense = len(grid.entries) >= 0.6 * grid.width * grid.height
+    if _has_numbers(grid, columns):
+        return dense and (rows > 3 or grid.width > 2 or framed)
+    if not dense or any("@" in entry.text for entry in grid.entries if grid.height < 6):
+        return False
+    headed = all(word.bold for e in grid.entries if e.top == 0 for word in e.words) and not all(
+        word.bold for word in columns[0][-1].words
+    )
+    flush = _is_flush_left(columns[0][1:])
+    return (framed and grid.width > 2) or (flush and rows > 3 and (headed or (grid.width > 2 and rows > 4)))
+
+
+def _is_aligned(column: list[Entry]) -> bool:
+    boxes = [entry.box for entry in column if len(entry.columns) == 1]
+    if len(boxes) < 2 or all(entry.is_value for entry in column):
+        return True
+    slack = column[0].lines[0].size / 3
+    steps = [(a.left - b.left, a.right - b.right, a.centre_x - b.centre_x) for a, b in pairwise(boxes)]
+    return _share([min(map(abs, step)) < slack for step in steps]) >= 0.5
+
+
+def _is_flush_left(column: list[Entry]) -> bool:
+    return _share([abs(a.box.left - b.box.left) < a.lines[0].size / 3 for a, b in pairwise(column)]) > 0.7
+
+
+def _share(facts: list[bool]) -> float:
+    return sum(facts) / len(facts) if facts else 0

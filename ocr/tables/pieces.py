@@ -1,0 +1,149 @@
+"""Cuts lines into pieces that could each lie in one cell, and finds them again by place."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from ocr.geometry import Box
+from ocr.sheet import Line, Word
+from ocr.tables.ruling import Ruling
+
+# In ems: wider than a space between words, and than one typewriter space.
+_CELL_GAP = 0.65
+_MONO_CELL_GAP = 0.95
+# In ems: less than the half line by which a centred cell is offset from its neighbours.
+_SAME_ROW = 0.42
+_LEADER_DOTS = 4
+_LEADER = re.compile(r"[.·…]{4,}$|…{2,}\.*$|^[-_=─]{8,}$")
+_LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
+_VALUE = re.compile(r"[^\w]*\d[\d\W_]*(?:(?:[a-zA-Z]{1,2}|e[-−+]?\d+)\W*)?|[-–—−†‡#*.…×✓✗✔✘]{1,3}|[nN][./]?[aA]\.?")
+_WHOLE_NUMBER = re.compile(r"[-−+$€£]?\d+(?:[.,]\d+)+%?")
+_CURRENCIES = frozenset("$€£¥")
+BULLETS = frozenset("•◦▪▫‣●○■□➢►\uf0b7\uf0a7\uf0d8")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Piece:
+    words: tuple[Word, ...]
+    box: Box
+    y: float
+    """The middle of its letters, whatever scripts stick out."""
+    size: float
+    text: str
+    is_value: bool
+    """A number, or a mark that stands for one."""
+    line: Line
+
+    @classmethod
+    def of(cls, words: Sequence[Word], line: Line) -> "Piece":
+        text = "".join(word.text if word.joined else f" {word.text}" for word in words).strip()
+        main = max(words, key=lambda word: (not word.raised, word.kind == "text", word.size))
+        box = Box.around(word.box for word in words) if len(words) > 1 else main.box
+        y = main.box.centre_y if line.direction in ("ltr", "rtl") else box.centre_y
+        is_value = len(text) < 60 and bool(_VALUE.fullmatch(_LATEX_COMMAND.sub("", text)))
+        return cls(tuple(words), box, y, max(main.size, 1), text, is_value, line)
+
+
+Row = list[Piece]
+
+
+class Pieces:
+    """The pieces of a sheet that no table has taken yet."""
+
+    def __init__(self, pieces: Iterable[Piece]) -> None:
+        self._pieces = sorted(pieces, key=lambda piece: piece.y)
+        self._heights = [piece.y for piece in self._pieces]
+        self.taken: set[Piece] = set()
+
+    def __iter__(self) -> Iterator[Piece]:
+        return (piece for piece in self._pieces if piece not in self.taken)
+
+    def touching(self, box: Box) -> list[Piece]:
+        level = self._pieces[bisect_left(self._heights, box.top) : bisect_right(self._heights, box.bottom)]
+        return [p for p in level if p.box.right > box.left and p.box.left < box.right and p not in self.taken]
+
+
+def pieces_of(line: Line, ruling: Ruling) -> list[Piece]:
+    words = _without_leaders(line.words)
+    if not words or line.direction not in ("ltr", "rtl"):
+        return [Piece.of(words, line)] if words else []
+    walls = ruling.walls_at(line.box.centre_y, line.box.left, line.box.right)
+    runs = [[words[0]]]
+    for word in words[1:]:
+        if _parted(runs[-1][-1], word, walls, line.size):
+            runs.append([])
+        runs[-1].append(word)
+    return [Piece.of(run, line) for run in runs]
+
+
+def rows_of(pieces: Iterable[Piece]) -> list[Row]:
+    """Pieces that share a baseline, from the top and from the left."""
+    rows: list[Row] = []
+    for piece in sorted(pieces, key=lambda piece: piece.y):
+        if not rows or piece.y - rows[-1][0].y > _SAME_ROW * max(piece.size, rows[-1][0].size):
+            rows.append([])
+        rows[-1].append(piece)
+    return [sorted(row, key=lambda piece: piece.box.left) for row in rows]
+
+
+def box_of(rows: Iterable[Row]) -> Box:
+    return Box.around(piece.box for row in rows for piece in row)
+
+
+def side_by_side(left: Piece, right: Piece) -> Piece:
+    first, second = (right, left) if left.line.direction == "rtl" else (left, right)
+    joined = second.words[0].joined and right.box.left - left.box.right < right.size / 8
+    return Piece.of((*first.words, replace(second.words[0], joined=joined), *second.words[1:]), first.line)
+
+
+def with_signs_attached(row: Row, ruling: Ruling) -> Row:
+    """A currency sign or a bullet is often set far from what it belongs to."""
+    attached = row[:1]
+    for piece in row[1:]:
+        last = attached[-1]
+        if _belong_together(last, piece) and not ruling.walls_at(piece.y, last.box.centre_x, piece.box.centre_x):
+            attached[-1] = side_by_side(last, piece)
+        else:
+            attached.append(piece)
+    return attached
+
+
+def _belong_together(left: Piece, right: Piece) -> bool:
+    gap = (right.box.left - left.box.right) / right.size
+    if left.text in BULLETS:
+        return gap < 2.5 and len(right.text) > 2
+    if left.text in _CURRENCIES:
+        return right.is_value
+    signed = left.text.endswith(("±", r"\pm")) or right.text.startswith(("±", r"\pm", "%", ")"))
+    return gap < 0.15 or (gap < 1.5 and signed and left.is_value and (right.is_value or len(right.text) == 1))
+
+
+def _parted(before: Word, word: Word, walls: Sequence[float], size: float) -> bool:
+    gap = -before.box.overlap_x(word.box)
+    if gap > size * (_MONO_CELL_GAP if before.mono and word.mono else _CELL_GAP):
+        return True
+    if walls and gap > 0:
+        start = min(before.box.right, word.box.right)
+        if bisect_left(walls, start - 1) < bisect_right(walls, start + gap + 1):
+            return True
+    return not word.joined and bool(_WHOLE_NUMBER.fullmatch(word.text) and _WHOLE_NUMBER.fullmatch(before.text))
+
+
+def _without_leaders(words: Sequence[Word]) -> list[Word]:
+    kept: list[Word] = []
+    for dotted, group in groupby(words, lambda word: word.text in (".", "·")):
+        run = list(group)
+        if not dotted or len(run) < _LEADER_DOTS:
+            kept += [shortened for word in run if (shortened := _without_leader(word))]
+    return kept
+
+
+def _without_leader(word: Word) -> Word | None:
+    if len(word.text) < _LEADER_DOTS or word.text[-1].isalnum() or not (leader := _LEADER.search(word.text)):
+        return word
+    if not (letters := leader.start()):
+        return None
+    width = word.box.width * letters / (letters + len(leader[0]) * (1 if word.mono else 0.5))  # dots are narrow
+    return replace(word, text=word.text[:letters], box=word.box._replace(right=word.box.left + width))

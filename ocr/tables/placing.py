@@ -1,0 +1,174 @@
+"""Gives each printed piece its columns."""
+
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+
+from ocr.tables.entries import Entry, Layout
+from ocr.tables.pieces import Piece, side_by_side
+from ocr.tables.ruling import between
+
+# In ems: wider than an ordinary space.
+_TIGHT_GAP = 0.4
+
+
+def place(layout: Layout) -> list[list[Entry]]:
+    """The entries of each printed line."""
+    placer = _Placer(layout)
+    return [placer.entries(index) for index in range(len(layout.rows))]
+
+
+class _Placer:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._columns = layout.columns
+        self._lefts = [column.left for column in layout.columns]
+        self._rights = [column.right for column in layout.columns]
+
+    def entries(self, index: int) -> list[Entry]:
+        pieces = [part for piece in self._layout.rows[index] for part in self._parts(piece)]
+        entries = self._settled([Entry([piece], *self._reach(piece), index, index) for piece in pieces])
+        is_heading = index < self._layout.head
+        centred = []
+        for position, entry in enumerate(entries):
+            free = self._free(entries, position)
+            if len(free) == len(entry.columns) or self._widen_to_walls(entry, free, is_heading):
+                continue
+            if not self._widen_to_underline(entry, free) and index < self._layout.head - 1:
+                centred.append(position)
+        self._widen_by_centres(entries, centred)
+        if len(entries) == 1 and not is_heading and entries[0].last > entries[0].first:
+            entries[0].first, entries[0].last = self._centred_range(entries[0], range(len(self._columns)))
+        return entries
+
+    def _reach(self, piece: Piece) -> tuple[int, int]:
+        """The columns that it overlaps. For a piece between two, the first is the one on its right."""
+        slack = min(1, piece.box.width / 3)
+        return bisect_right(self._rights, piece.box.left + slack), bisect_left(self._lefts, piece.box.right - slack) - 1
+
+    def _parts(self, piece: Piece) -> list[Piece]:
+        """Cuts a piece that is really the cells of columns set close together."""
+        first, last = self._reach(piece)
+        if last <= first or piece.line.direction != "ltr":
+            return [piece]
+        runs = [[piece.words[0]]]
+        for before, word in pairwise(piece.words):
+            column = first + len(runs) - 1
+            slack = piece.size / 2
+            if column < last and before.box.right < self._rights[column] + slack:
+                starts_next = word.box.left > self._lefts[column + 1] - slack
+                wide = word.box.left - before.box.right > _TIGHT_GAP * piece.size and not word.mono
+                if starts_next and not word.joined and (wide or _has_digit(before.text) and _has_digit(word.text)):
+                    runs.append([])
+            runs[-1].append(word)
+        return [Piece.of(run, piece.line) for run in runs] if len(runs) > 1 else [piece]
+
+    def _settled(self, entries: list[Entry]) -> list[Entry]:
+        """No two entries of a line share a column."""
+        width = len(self._columns)
+        settled: list[Entry] = []
+        for entry, following in zip(entries, [*entries[1:], None], strict=True):
+            start = settled[-1].last + 1 if settled else 0
+            end = following.first - 1 if following and following.first <= following.last else width - 1
+            if entry.last < entry.first:
+                self._put_between(entry, range(start, end + 1), sparse=len(entries) <= width / 2)
+            entry.last = max(min(entry.last, end), entry.first)
+            if entry.last < start:
+                settled[-1].lines = [side_by_side(settled[-1].lines[0], entry.lines[0])]
+            else:
+                entry.first = max(entry.first, start)
+                settled.append(entry)
+        return settled
+
+    def _put_between(self, entry: Entry, free: range, sparse: bool) -> None:
+        options = [column for column in (entry.last, entry.first) if column in free]
+        if len(options) == 2 and (wall := self._columns[entry.first].wall) is not None:
+            box = entry.box
+            options = options if box.left < wall < box.right else [options[box.centre_x > wall]]
+        options = options or [max(entry.last, 0)]
+        entry.first, entry.last = options[0], options[-1 if sparse else 0]
+
+    def _free(self, entries: list[Entry], position: int) -> range:
+        start = entries[position - 1].last + 1 if position else 0
+        return range(start, entries[position + 1].first if position + 1 < len(entries) else len(self._columns))
+
+    def _columns_in(self, left: float, right: float) -> range:
+        inside = [i for i, column in enumerate(self._columns) if left < (column.left + column.right) / 2 < right]
+        return range(inside[0], inside[-1] + 1) if inside else range(0)
+
+    def _widen_to_walls(self, entry: Entry, free: range, is_heading: bool) -> bool:
+        """An entry that is alone between two vertical rules has all the columns between them."""
+        box = self._layout.box
+        walls = self._layout.ruling.walls_at(entry.y, box.left - box.width, box.right + box.width)
+        if not walls:
+            return False
+        side = bisect_left(walls, entry.box.centre_x)
+        bay = self._columns_in(walls[side - 1] if side else box.left, walls[side] if side < len(walls) else box.right)
+        if not _can_take(entry, bay, free):
+            return False
+        ruled_elsewhere = all(self._columns[column].wall is not None for column in bay[1:])
+        if not (ruled_elsewhere or entry.last > entry.first or (is_heading and self._is_centred(entry, bay))):
+            return False
+        entry.first, entry.last = bay[0], bay[-1]
+        return True
+
+    def _widen_to_underline(self, entry: Entry, free: range) -> bool:
+        """A short rule under a heading shows which columns it heads."""
+        rows, box = self._layout.rows, entry.box
+        if entry.top >= min(self._layout.head, len(rows) - 1) or entry.first == 0 == entry.last:
+            return False
+        below = rows[min(entry.top + 2, len(rows) - 1)][0].y
+        for floor in between(self._layout.ruling.floors, entry.y, min(below, entry.y + 1.5 * entry.lines[0].size)):
+            under = self._columns_in(floor.start, floor.end)
+            whole = len(under) == len(self._columns) or entry.top == self._layout.head - 1
+            if floor.start < box.centre_x < floor.end and not whole and _can_take(entry, under, free):
+                entry.first, entry.last = under[0], under[-1]
+                return True
+        return False
+
+    def _widen_by_centres(self, entries: list[Entry], positions: list[int]) -> None:
+        """One that fits its column may be the first line of that column's heading, unless the groups tile."""
+        before = [(entries[position].first, entries[position].last) for position in positions]
+        for position in positions:
+            entry, free = entries[position], self._free(entries, position)
+            if entry.first:
+                entry.first, entry.last = self._centred_range(entry, range(max(free.start, 1), free.stop))
+        groups = [entries[position] for position in positions if entries[position].first]
+        widths = {len(entry.columns) for entry in groups}
+        if len(groups) > 1 and min(widths) > 1 and all(a.last + 1 == b.first for a, b in pairwise(groups)):
+            return
+        for position, (first, last) in zip(positions, before, strict=True):
+            if first == last and self._fits(entries[position], first):
+                entries[position].first = entries[position].last = first
+
+    def _centred_range(self, entry: Entry, free: range) -> tuple[int, int]:
+        """The widest run of free columns in whose middle the entry stands."""
+        best = entry.first, entry.last
+        for first in range(free.start, entry.first + 1):
+            mirrored = 2 * entry.box.centre_x - self._lefts[first]
+            last = min(range(entry.last, free.stop), key=lambda column: abs(self._rights[column] - mirrored))
+            if self._is_centred(entry, range(first, last + 1)):
+                return first, last
+        return best
+
+    def _is_centred(self, entry: Entry, columns: range) -> bool:
+        middle = (self._lefts[columns[0]] + self._rights[columns[-1]]) / 2
+        return abs(entry.box.centre_x - middle) < 0.9 * entry.lines[0].size
+
+    def _fits(self, entry: Entry, column: int) -> bool:
+        """Whether it is aligned with the next piece down in that column."""
+        box, slack = entry.box, entry.lines[0].size / 2
+        for row in self._layout.rows[entry.top + 1 : entry.top + 3]:
+            for piece in row:
+                if self._reach(piece) == (column, column):
+                    other = piece.box
+                    offsets = box.left - other.left, box.right - other.right, box.centre_x - other.centre_x
+                    return min(map(abs, offsets)) < slack
+        return True
+
+
+def _can_take(entry: Entry, columns: range, free: range) -> bool:
+    return entry.first in columns and entry.last in columns and columns[0] in free and columns[-1] in free
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
