@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
+from statistics import median
 
 from ocr.blocks import Block
 from ocr.geometry import Box
@@ -13,12 +15,12 @@ from ocr.tables.frames import Frame, find_frames
 from ocr.tables.growth import grown_down, grown_up, seeds, with_labels
 from ocr.tables.judging import is_table
 from ocr.tables.pieces import Piece, Pieces, Row, box_of, pieces_of, rows_of
-from ocr.tables.prose import is_caption, is_long, is_note, paragraphs_of
+from ocr.tables.prose import Prose, is_caption, is_long, is_note
 from ocr.tables.rows import grid_of
 from ocr.tables.ruling import Ruling
 
-# In ems: a row beyond a table's outer rule is this close to the row inside it.
-_BEYOND_FRAME = 2.1
+# In ems: how much further apart two rows may be for the rule between them.
+_ROOM_FOR_RULE = 0.95
 
 
 def take_tables(sheet: Sheet, number: int) -> tuple[list[Block], Sheet]:
@@ -45,10 +47,10 @@ class _Finder:
         self._ruling = Ruling.of(sheet)
         self._cut = [pieces_of(line, self._ruling) for line in sheet.lines]
         self._pieces = Pieces(piece for pieces in self._cut for piece in pieces)
-        self._paragraphs = paragraphs_of(self._pieces)
+        self._prose = Prose(self._pieces)
 
     def framed(self) -> Iterator[tuple[Grid, Box]]:
-        for frame in find_frames(self._ruling, self._pieces, self._paragraphs):
+        for frame in find_frames(self._ruling, self._pieces, self._prose):
             inside = [piece for piece in self._pieces.touching(frame.box) if frame.box.holds_centre_of(piece.box)]
             rows = rows_of(inside)
             if not (kept := _without_captions(rows, frame.box)):
@@ -62,13 +64,13 @@ class _Finder:
 
     def unframed(self) -> Iterator[tuple[Grid, Box]]:
         tried: set[Piece] = set()
-        for seed in seeds(self._pieces, self._paragraphs):
+        for seed in seeds(self._pieces, self._prose):
             if not (tried.isdisjoint(seed) and self._pieces.taken.isdisjoint(seed)):
                 continue
-            rows = grown_down([seed], self._pieces, self._paragraphs)
+            rows = grown_down([seed], self._pieces, self._prose)
             if sum(len(row) > 1 for row in rows) < 2:
                 continue
-            whole = grown_up(rows, self._pieces, self._paragraphs)
+            whole = grown_up(rows, self._pieces, self._prose)
             if grid := self._take(rows_of(self._filled(whole)), None):
                 yield grid, grid.layout.box
             elif len(rows) > 4:
@@ -90,11 +92,13 @@ class _Finder:
         return list(dict.fromkeys([*inside, *(piece for row in rows for piece in row)]))
 
     def _with_outer_rows(self, rows: list[Row], frame: Frame) -> list[Row]:
-        rows = with_labels(rows, frame.box, self._pieces, self._paragraphs)
+        rows = with_labels(rows, frame.box, self._pieces, self._prose)
         if frame.gridded and len(rows) > 2:
             return rows
-        below = grown_down(rows, self._pieces, self._paragraphs, _BEYOND_FRAME)
-        above = grown_up(rows, self._pieces, self._paragraphs, _BEYOND_FRAME)
+        pitch = median([(b[0].y - a[0].y) / b[0].size for a, b in pairwise(rows)] or [1.5])
+        reach = min(pitch, 2) + _ROOM_FOR_RULE
+        below = grown_down(rows, self._pieces, self._prose, reach)
+        above = grown_up(rows, self._pieces, self._prose, reach)
         added_above, added_below = above[: -len(rows)], below[len(rows) :]
         width = max(map(len, rows))
         return [*_if_rows(added_above, width), *rows, *_if_rows(added_below, width)]

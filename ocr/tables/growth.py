@@ -7,7 +7,7 @@ from statistics import median
 from ocr.geometry import Box
 from ocr.tables.columns import find_columns
 from ocr.tables.pieces import Piece, Pieces, Row, box_of, rows_of
-from ocr.tables.prose import Paragraphs, is_caption, is_long, is_note
+from ocr.tables.prose import Prose, is_caption, is_long, is_note
 from ocr.tables.ruling import Ruling
 
 # In ems, from the middle of one line to the middle of the next.
@@ -19,29 +19,31 @@ _MOST_HEADING_ROWS = 5
 Gap = tuple[float, float]
 
 
-def seeds(pieces: Pieces, paragraphs: Paragraphs) -> Iterator[Row]:
+def seeds(pieces: Pieces, prose: Prose) -> Iterator[Row]:
     """Runs of two or more pieces on one baseline that no running text comes between."""
     for row in rows_of(pieces):
         run: Row = []
         for piece in [*row, None]:
-            if piece and len(paragraphs.get(piece, ())) < 3:
+            if piece and prose.paragraph_lines(piece) < 3:
                 run.append(piece)
                 continue
-            if len(run) > 1 and not is_caption(run):
+            if len(prose.lines(run)) > 1 and not is_caption(run):
                 yield run
             run = []
 
 
-def grown_down(rows: list[Row], pieces: Pieces, paragraphs: Paragraphs, reach: float = _FURTHEST_ROW) -> list[Row]:
+def grown_down(rows: list[Row], pieces: Pieces, prose: Prose, reach: float = _FURTHEST_ROW) -> list[Row]:
     """`reach` is how far away, in ems, the first new row may be."""
     gaps, box = _gaps(rows), box_of(rows)
     grown, lone = list(rows), list[Row]()
     while gaps and len(lone) <= _MOST_LONE_LINES:
-        row = _next_row((lone or grown)[-1], box, pieces, paragraphs, reach)
-        if not row or is_caption(row) or is_note(row) or (len(row) == 1 and row[0].box.width > 0.75 * box.width):
+        row = _next_row((lone or grown)[-1], box, pieces, prose, reach)
+        if not row or is_caption(row) or is_note(row):
+            break
+        if len(lines := prose.lines(row)) == 1 and _crossed(gaps, lines) and lines[0].box.width > 0.75 * box.width:
             break
         if len(row) == 1:
-            if _crossed(gaps, row) and row[0] in paragraphs:
+            if _crossed(gaps, row) and row[0] in prose:
                 break
             lone.append(row)
         elif _crossed(gaps, row) > (len(gaps) - 1) // 3:
@@ -53,13 +55,13 @@ def grown_down(rows: list[Row], pieces: Pieces, paragraphs: Paragraphs, reach: f
     return grown + _last_lines(grown[-1], lone, gaps)
 
 
-def grown_up(rows: list[Row], pieces: Pieces, paragraphs: Paragraphs, reach: float = _FURTHEST_HEADING) -> list[Row]:
+def grown_up(rows: list[Row], pieces: Pieces, prose: Prose, reach: float = _FURTHEST_HEADING) -> list[Row]:
     """Adds headings, which may cross the gaps between columns, but not the first."""
     gaps, box = _gaps(rows), box_of(rows)
     added: list[Row] = []
     while gaps and len(added) < _MOST_HEADING_ROWS:
-        row = _next_row((added or rows)[-1 if added else 0], box, pieces, paragraphs, -reach)
-        if not row or is_caption(row) or _crossed(gaps[:1], row) or any(piece in paragraphs for piece in row):
+        row = _next_row((added or rows)[-1 if added else 0], box, pieces, prose, -reach)
+        if not row or is_caption(row) or _crossed(gaps[:1], row) or any(piece in prose for piece in row):
             break
         em = row[0].size
         if row[0].box.left < box.left - 3 * em or row[-1].box.right > box.right + 3 * em:
@@ -73,25 +75,25 @@ def grown_up(rows: list[Row], pieces: Pieces, paragraphs: Paragraphs, reach: flo
     return added[::-1] + rows
 
 
-def with_labels(rows: list[Row], frame: Box, pieces: Pieces, paragraphs: Paragraphs) -> list[Row]:
+def with_labels(rows: list[Row], frame: Box, pieces: Pieces, prose: Prose) -> list[Row]:
     """Adds the rows' labels, where only their numbers are ruled."""
     numbered = [row for row in rows if row[0].is_value]
     if len(numbered) < max(3, 0.6 * len(rows)):
         return rows
     beside = rows_of(pieces.touching(Box(frame.left - 30 * rows[0][0].size, frame.top, frame.left, frame.bottom)))
-    labels = [row[0] for row in beside if len(row) == 1 and row[0] not in paragraphs and not row[0].is_value]
+    labels = [row[0] for row in beside if len(row) == 1 and row[0] not in prose and not row[0].is_value]
     merged = rows_of({*labels, *(piece for row in rows for piece in row)})
     aligned = len(labels) + len(rows) - len(merged)
     return merged if aligned >= 0.8 * max(len(numbered), len(beside) * 0.9) else rows
 
 
-def _next_row(last: Row, box: Box, pieces: Pieces, paragraphs: Paragraphs, reach: float) -> Row:
+def _next_row(last: Row, box: Box, pieces: Pieces, prose: Prose, reach: float) -> Row:
     """The row below, or with a negative reach above, with whatever short pieces stand just outside the box."""
     em, heights = median(piece.size for piece in last), [piece.y for piece in last]
     start = max(heights) + 0.01 if reach > 0 else min(heights) - 0.01
     top, bottom = sorted((start, start + reach * em))
     near = pieces.touching(Box(box.left - 4 * em, top, box.right + 4 * em, bottom))
-    rows = rows_of(p for p in near if p.box.overlap_x(box) > 0 or not (p in paragraphs or is_long(p)))
+    rows = rows_of(p for p in near if p.box.overlap_x(box) > 0 or not (p in prose or is_long(p)))
     return next((row for row in (rows if reach > 0 else rows[::-1]) if box_of([row]).overlap_x(box) > 0), [])
 
 

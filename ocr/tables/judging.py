@@ -13,6 +13,8 @@ _MARKER = re.compile(r"\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.):]|\[[\w+]{
 _PAGE_NUMBER = re.compile(r"\d{1,4}")
 _INDEX_ENTRY = re.compile(r"[^\W\d].*, \d+$")
 _EQUATION_NUMBER = re.compile(r"\([A-Z]?[\d.]+[a-z]?\)")
+_PLAIN_NUMBER = str.maketrans("−", "-", "%,$ ")
+_TICK = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _CODE = re.compile(r"[;{}=#]|//|/\*|\w\(")
 
 
@@ -74,8 +76,22 @@ def _is_drawing(grid: Grid, sheet: Sheet, box: Box) -> bool:
     curves = [c for c in sheet.curves if near.holds_centre_of(c) and c.width < box.width and c.height < box.height]
     large = sum(max(curve.width, curve.height) > 2 * em for curve in curves)
     pictured = sum(box.shared_area(p) for p in sheet.pictures if p.area < 1.5 * box.area)
-    regular = grid.row_ruled and len(grid.entries) > 0.7 * grid.width * grid.height
-    return not regular and (large > 1 or len(curves) > 2 * grid.width * grid.height or pictured > box.area / 3)
+    bars = sum(near.holds_centre_of(shade) and shade.width < box.width / 2 for shade in sheet.shades)
+    filled = sum(len(e.columns) * (e.bottom - e.top + 1) for e in grid.entries) / (grid.width * grid.height)
+    if _has_axis(grid) and len(grid.entries) < 0.85 * grid.width * grid.height:
+        return True
+    if grid.row_ruled and filled > 0.7:
+        return False
+    marked = large > 1 or len(curves) > 2 * grid.width * grid.height or (bars > 2 and filled < 0.6)
+    return marked or pictured > box.area / 3
+
+
+def _has_axis(grid: Grid) -> bool:
+    """Whether the numbers down the left side fall in even steps."""
+    labels = (line.text.translate(_PLAIN_NUMBER) for e in grid.entries if e.first == 0 for line in e.lines)
+    ticks = [float(label) for label in labels if _TICK.fullmatch(label)]
+    steps = {round(a - b, 6) for a, b in pairwise(ticks)}
+    return len(ticks) > 3 and len(steps) == 1 and min(steps) > 0 and ticks[-1] < 1000
 
 
 def _is_prose(columns: list[list[Entry]]) -> bool:

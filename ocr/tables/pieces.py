@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ocr.geometry import Box
 from ocr.sheet import Line, Word
@@ -13,6 +13,7 @@ from ocr.tables.ruling import Ruling
 # In ems: wider than a space between words, and than one typewriter space.
 _CELL_GAP = 0.65
 _MONO_CELL_GAP = 0.95
+_TIGHT_CELL_GAP = 0.42
 # In ems: less than the half line by which a centred cell is offset from its neighbours.
 _SAME_ROW = 0.42
 _LEADER_DOTS = 4
@@ -70,9 +71,12 @@ def pieces_of(line: Line, ruling: Ruling) -> list[Piece]:
     if not words or line.direction not in ("ltr", "rtl"):
         return [Piece.of(words, line)] if words else []
     walls = ruling.walls_at(line.box.centre_y, line.box.left, line.box.right)
+    gaps = [-before.box.overlap_x(word.box) for before, word in pairwise(words)]
+    space = min((gap for gap, word in zip(gaps, words[1:], strict=True) if not word.joined), default=0)
     runs = [[words[0]]]
-    for word in words[1:]:
-        if _parted(runs[-1][-1], word, walls, line.size):
+    for gap, word in zip(gaps, words[1:], strict=True):
+        before = runs[-1][-1]
+        if _are_apart(before, word, gap / max(line.size, 1), gap > 1.5 * space) or _is_walled(before, word, walls):
             runs.append([])
         runs[-1].append(word)
     return [Piece.of(run, line) for run in runs]
@@ -120,15 +124,20 @@ def _belong_together(left: Piece, right: Piece) -> bool:
     return gap < 0.15 or (gap < 1.5 and signed and left.is_value and (right.is_value or len(right.text) == 1))
 
 
-def _parted(before: Word, word: Word, walls: Sequence[float], size: float) -> bool:
-    gap = -before.box.overlap_x(word.box)
-    if gap > size * (_MONO_CELL_GAP if before.mono and word.mono else _CELL_GAP):
-        return True
-    if walls and gap > 0:
-        start = min(before.box.right, word.box.right)
-        if bisect_left(walls, start - 1) < bisect_right(walls, start + gap + 1):
+def _are_apart(before: Word, word: Word, ems: float, wider_than_others: bool) -> bool:
+    if before.mono and word.mono:
+        if ems > _MONO_CELL_GAP:
             return True
+    elif ems > _CELL_GAP or (ems > _TIGHT_CELL_GAP and wider_than_others and before.text[-1:] not in ".,:;?!"):
+        return True
     return not word.joined and bool(_WHOLE_NUMBER.fullmatch(word.text) and _WHOLE_NUMBER.fullmatch(before.text))
+
+
+def _is_walled(before: Word, word: Word, walls: Sequence[float]) -> bool:
+    if not walls:
+        return False
+    start, end = min(before.box.right, word.box.right), max(before.box.left, word.box.left)
+    return start < end and bisect_left(walls, start - 1) < bisect_right(walls, end + 1)
 
 
 def _without_leaders(words: Sequence[Word]) -> list[Word]:

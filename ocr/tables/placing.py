@@ -1,8 +1,9 @@
 """Gives each printed piece its columns."""
 
 from bisect import bisect_left, bisect_right
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+from ocr.sheet import Word
 from ocr.tables.entries import Entry, Layout
 from ocr.tables.pieces import Piece, side_by_side
 from ocr.tables.ruling import between
@@ -36,9 +37,17 @@ class _Placer:
             if not self._widen_to_underline(entry, free) and index < self._layout.head - 1:
                 centred.append(position)
         self._widen_by_centres(entries, centred)
-        if len(entries) == 1 and not is_heading and entries[0].last > entries[0].first:
-            entries[0].first, entries[0].last = self._centred_range(entries[0], range(len(self._columns)))
+        if len(entries) == 1 and not is_heading and self._titles_a_section(entries[0]):
+            entries[0].first, entries[0].last = 0, len(self._columns) - 1
         return entries
+
+    def _titles_a_section(self, entry: Entry) -> bool:
+        layout = self._layout
+        if entry.is_value or not self._is_centred(entry, range(len(self._columns))):
+            return False
+        ruled = layout.is_ruled(layout.rows[entry.top - 1][0].y, entry.y, 0, len(self._columns) - 1)
+        walled = layout.ruling.walls_at(entry.y, layout.box.left, layout.box.right)
+        return entry.last > entry.first or (ruled and not walled)
 
     def _reach(self, piece: Piece) -> tuple[int, int]:
         """The columns that it overlaps. For a piece between two, the first is the one on its right."""
@@ -50,17 +59,25 @@ class _Placer:
         first, last = self._reach(piece)
         if last <= first or piece.line.direction != "ltr":
             return [piece]
-        runs = [[piece.words[0]]]
-        for before, word in pairwise(piece.words):
-            column = first + len(runs) - 1
-            slack = piece.size / 2
-            if column < last and before.box.right < self._rights[column] + slack:
-                starts_next = word.box.left > self._lefts[column + 1] - slack
-                wide = word.box.left - before.box.right > _TIGHT_GAP * piece.size and not word.mono
-                if starts_next and not word.joined and (wide or _has_digit(before.text) and _has_digit(word.text)):
-                    runs.append([])
-            runs[-1].append(word)
-        return [Piece.of(run, piece.line) for run in runs] if len(runs) > 1 else [piece]
+        runs = [(column, list(words)) for column, words in groupby(piece.words, self._nearest_column)]
+        parts = [Piece.of(words, piece.line) for _, words in runs]
+        if len(parts) < 2 or any(part.words[0].joined for part in parts[1:]):
+            return [piece]
+        em = piece.size
+        boxes = [(part.box, self._columns[column]) for part, (column, _) in zip(parts, runs, strict=True)]
+        offsets = [(b.left - c.left, b.right - c.right, b.centre_x - (c.left + c.right) / 2) for b, c in boxes]
+        aligned = any(max(map(abs, edge)) < 0.35 * em for edge in zip(*offsets, strict=True))
+        inside = all(left > -em / 2 and right < em / 2 for left, right, _ in offsets)
+        plain = (
+            all(part.is_value for part in parts[1:]) and piece.y > self._layout.rows[self._layout.head - 1][-1].y + 1
+        )
+        wide = all(b.box.left - a.box.right > _TIGHT_GAP * em and not b.words[0].mono for a, b in pairwise(parts))
+        return parts if aligned or (inside and (plain or wide)) else [piece]
+
+    def _nearest_column(self, word: Word) -> int:
+        after = min(bisect_left(self._rights, word.box.centre_x), len(self._columns) - 1)
+        left, _, right, _ = word.box
+        return max(max(after - 1, 0), after, key=lambda c: min(right, self._rights[c]) - max(left, self._lefts[c]))
 
     def _settled(self, entries: list[Entry]) -> list[Entry]:
         """No two entries of a line share a column."""
@@ -168,7 +185,3 @@ class _Placer:
 
 def _can_take(entry: Entry, columns: range, free: range) -> bool:
     return entry.first in columns and entry.last in columns and columns[0] in free and columns[-1] in free
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))

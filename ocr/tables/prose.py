@@ -1,12 +1,19 @@
 """Tells running text, captions and notes from what may be cells."""
 
 import re
+from collections.abc import Iterator
+from functools import reduce
+from itertools import pairwise
 
 from ocr.geometry import Box
-from ocr.tables.pieces import Piece, Pieces, Row
+from ocr.tables.pieces import Piece, Pieces, Row, rows_of, side_by_side
 
 # In ems: newspaper columns are about this narrow.
 _NARROWEST_COLUMN = 11
+# In ems: how far justified text stretches a space, and one after a full stop.
+_WIDEST_SPACE = 1
+_WIDEST_STOP = 2.6
+_SENTENCE_END = re.compile(r"[a-z]{2}[.?!]$")
 _CAPTION = re.compile(
     r"(?:(?:Supplementary|Appendix) )?(?:Tab(?:le|elle|leau|la|ella|ela|el)?|Fig(?:ure|ura)?|Exhibit|Chart|Algorithm"
     r"|Listing|Abbildung|Cuadro|Таблица|表|图|図|표)\.? ?(?:[A-Z]{0,2}[-.–]?\d|[IVX]+\b)",
@@ -14,18 +21,31 @@ _CAPTION = re.compile(
 )
 _NOTE = re.compile(r"(?:Notes?|Sources?|Quelle|Fuente|Abbreviations?|注|资料来源|数据来源) ?[:.：]", re.IGNORECASE)
 
-Paragraphs = dict[Piece, list[Piece]]
 
+class Prose:
+    """Where a sheet has running text."""
 
-def paragraphs_of(pieces: Pieces) -> Paragraphs:
-    """For each line of running text, all the lines of its paragraph."""
-    paragraphs: Paragraphs = {}
-    for piece in pieces:
-        if is_long(piece) and (following := _next_line(piece, pieces)) and following not in paragraphs:
-            paragraph = paragraphs.setdefault(piece, [piece])
-            paragraph.append(following)
-            paragraphs[following] = paragraph
-    return paragraphs
+    def __init__(self, pieces: Pieces) -> None:
+        self._whole: dict[Piece, Piece] = {}
+        for row in rows_of(pieces):
+            for run in _stretched_runs(row):
+                self._whole.update(dict.fromkeys(run, reduce(side_by_side, run)))
+        lines = Pieces(self.lines(list(pieces)))
+        self._paragraphs: dict[Piece, list[Piece]] = {}
+        for line in lines:
+            if is_long(line) and (following := _next_line(line, lines)) and following not in self._paragraphs:
+                paragraph = self._paragraphs[following] = self._paragraphs.setdefault(line, [line])
+                paragraph.append(following)
+
+    def __contains__(self, piece: Piece) -> bool:
+        return self.paragraph_lines(piece) > 0
+
+    def paragraph_lines(self, piece: Piece) -> int:
+        return len(self._paragraphs.get(self._whole.get(piece, piece), ()))
+
+    def lines(self, row: Row) -> Row:
+        """The row with each line of justified text whole again, however far its spaces were stretched."""
+        return list(dict.fromkeys(self._whole.get(piece, piece) for piece in row))
 
 
 def is_long(piece: Piece) -> bool:
@@ -39,6 +59,20 @@ def is_caption(row: Row) -> bool:
 
 def is_note(row: Row) -> bool:
     return len(row) <= 2 and bool(_NOTE.match(row[0].text))
+
+
+def _stretched_runs(row: Row) -> Iterator[Row]:
+    runs = [row[:1]]
+    for left, right in pairwise(row):
+        gap = (right.box.left - left.box.right) / left.size
+        after_stop = bool(_SENTENCE_END.search(left.text)) and right.text[:1].isupper()
+        if gap > (_WIDEST_STOP if after_stop else _WIDEST_SPACE if left.line is right.line else 0):
+            runs.append([])
+        runs[-1].append(right)
+    for run in runs:
+        words = [word.text for piece in run for word in piece.words] if len(run) > 1 else []
+        if len(words) > 4 and sum(word[:1].islower() for word in words) >= len(words) / 2:
+            yield run
 
 
 def _next_line(piece: Piece, pieces: Pieces) -> Piece | None:

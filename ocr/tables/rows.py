@@ -71,7 +71,7 @@ def _pitch(entries: list[Entry]) -> float:
 def _are_one_row(upper: int, lower: int, layout: Layout, wrapping: Wrapping, pitch: float) -> bool:
     if upper < layout.head:
         return lower < layout.head
-    if wrapping.row_ruled:
+    if wrapping.is_ruled_row(upper):
         return wrapping.bands[upper] == wrapping.bands[lower]
     above, below = layout.rows[upper][0], layout.rows[lower][0]
     return below.y - above.y < min(0.8 * pitch, 1.1 * below.size)

@@ -1,11 +1,13 @@
 """Decides which printed lines go on with the cell above them."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 from statistics import median
 
 from ocr.tables.entries import Entry, Layout
 from ocr.tables.pieces import BULLETS, Piece
+from ocr.tables.ruling import between
 
 _OPEN_END = re.compile(r"(?:[^\W\d][-\xad/]|[,&]|\b(?:and|or|of|the|for|to|in|with|by|from|on|an?))$")
 # In ems: the lines of one cell are no further apart than this.
@@ -33,6 +35,10 @@ class Wrapping:
         joined = {lower for _, lower in joins}
         return [entry for line in self._lines for entry in line if entry not in joined]
 
+    def is_ruled_row(self, index: int) -> bool:
+        """Whether all between the rules above and below a printed line is one row."""
+        return self.row_ruled and self.bands[index] not in self._stacks
+
     def _stacked_pairs(self) -> list[list[Pair]]:
         """For each printed line, its entries with those right above them, where no rule comes between."""
         latest: dict[int, Entry] = {}
@@ -53,11 +59,10 @@ class Wrapping:
         ruling, box = self._layout.ruling, upper.box
         if ruling.floor_share(upper.y, lower.y, box.left, box.right) < 0.6:
             return True
-        # An underline is no longer than its words.
-        margin = upper.lines[0].size / 3
-        return ruling.floor_share(upper.y, lower.y, box.left - margin, box.left - margin / 2) == 0 and (
-            ruling.floor_share(upper.y, lower.y, box.right + margin / 2, box.right + margin) == 0
-        )
+        # An underline is close under its words, and no longer than they are.
+        em = upper.lines[0].size
+        floors = [f for f in between(ruling.floors, upper.y, lower.y) if f.start < box.centre_x < f.end]
+        return all(f.at < upper.y + 0.7 * em and f.length < box.width + em / 2 for f in floors)
 
     def _bands(self) -> list[int]:
         layout, bands = self._layout, [0]
@@ -75,9 +80,12 @@ class Wrapping:
         body = range(self._layout.head, len(self._lines))
         filled = {self.bands[index] for index in body if len(self._lines[index]) > 1}
         self._stacks = {self.bands[index] for index in body if self._starts_numbers(index)}
-        listed = {self.bands[index] for index in body if self._starts_words(index)}
+        walled = all(column.wall is not None for column in self._layout.columns[1:])
+        starts = Counter(self.bands[index] for index in body if self._starts_words(index, walled))
+        stacked = Counter(self.bands[index] for index in body if len(self._pairs[index]) > 1)
+        listed = {band for band, count in starts.items() if count > stacked[band] / 2}
+        self._stacks |= {band for band in listed if starts[band] > 1}
         if len(filled) < 2:
-            walled = all(column.wall is not None for column in self._layout.columns[1:])
             return walled and self.bands[-1] > 0 and not self._stacks and not listed and len(body) < 4
         return len(filled - self._stacks - listed) > len(filled) / 2
 
@@ -88,11 +96,12 @@ class Wrapping:
         wraps = sum(self._reads_on(*pair) for pair in pairs)
         return numbers > 0 and len(pairs) > 1 and numbers >= wraps and len(pairs) >= len(self._layout.columns) / 2
 
-    def _starts_words(self, index: int) -> bool:
+    def _starts_words(self, index: int, walled: bool) -> bool:
         pairs = self._pairs[index]
-        if len(pairs) < max(2, len(self._layout.columns) - 1):
+        if len(pairs) < max(2, len(self._layout.columns) - 1) or (walled and pairs[0][1].first > 0):
             return False
-        return not any(self._reads_on(*pair) for pair in pairs) and not all(self._is_full(*pair) for pair in pairs)
+        ends = any(len(upper.lines[0].words) == 1 or not self._is_full(upper, lower) for upper, lower in pairs)
+        return ends and not any(self._reads_on(*pair) for pair in pairs)
 
     def _pitch_between_rows(self) -> float:
         """How far apart lines usually are when they are not of one cell."""
@@ -105,7 +114,7 @@ class Wrapping:
         return median(pitches) if pitches else 0
 
     def _joins(self, index: int, pairs: list[Pair]) -> list[Pair]:
-        if index < self._layout.head or (self.row_ruled and self.bands[index] not in self._stacks):
+        if index < self._layout.head or self.is_ruled_row(index):
             return [pair for pair in pairs if index < self._layout.head or self._share_a_ruled_cell(*pair)]
         near = [(a, b) for a, b in pairs if b.y - a.y < _WIDEST_LEADING * b.lines[0].size]
         if near and self._goes_on(index, near):
@@ -134,7 +143,10 @@ class Wrapping:
         if any(_are_two_values(*pair) for pair in pairs):
             return False
         line, upper_line = self._lines[index], self._lines[pairs[0][0].top]
-        if any(lower.is_value for _, lower in pairs) and all(entry.is_value for entry in line):
+        numbered = any(lower.is_value and not _is_aside(upper, lower) for upper, lower in pairs)
+        if numbered and not any(len(upper.lines[0].words) > 3 for upper, _ in pairs):
+            return False
+        if all(entry.is_value for entry in line):
             return False
         if self._is_around_a_line(index, pairs):
             return True
@@ -143,9 +155,9 @@ class Wrapping:
         if not all(self._is_full(*pair) or self._reads_on(*pair) for pair in pairs):
             return False
         reading_on = sum(self._reads_on(*pair) for pair in pairs)
+        if len(pairs) >= max(2, len(upper_line), len(self._layout.columns) - 1):
+            return reading_on == len(pairs) and all(len(upper.lines[0].words) > 1 for upper, _ in pairs)
         if line[0].first == 0:
-            if len(line) == len(self._layout.columns) == len(upper_line):
-                return reading_on == len(pairs) and all(len(upper.lines[0].words) > 1 for upper, _ in pairs)
             return pairs[0][1] is line[0] and (self._reads_on(*pairs[0]) or self._hangs(index, *pairs[0]))
         wordy = all(len(upper.lines[0].words) > 2 for upper, _ in pairs)
         return len(pairs) == len(line) and (reading_on > 0 or (wordy and len(line) < len(self._layout.columns) - 1))
@@ -181,8 +193,11 @@ class Wrapping:
 
 
 def _are_two_values(upper: Entry, lower: Entry) -> bool:
-    aside = lower.text.startswith(("(", "[")) and not upper.text.startswith(("(", "["))
-    return upper.is_value and lower.is_value and not aside
+    return upper.is_value and lower.is_value and not _is_aside(upper, lower)
+
+
+def _is_aside(upper: Entry, lower: Entry) -> bool:
+    return lower.text.startswith(("(", "[")) and not upper.text.startswith(("(", "["))
 
 
 def _is_broken(above: Piece, below: Piece) -> bool:
