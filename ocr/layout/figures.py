@@ -63,7 +63,8 @@ def _is_chart(sheet: Sheet, area: Box, rows: Sequence[Row], body: float) -> bool
     small = sum(row.size < 0.88 * body for row in rows) > 0.7 * len(rows)
     scaled = sum(bool(_TICK.fullmatch(row.text)) for row in rows) >= max(5, 0.4 * len(rows))
     sample = sheet.curves[:: len(sheet.curves) // 2000 + 1]
-    return (small or scaled) and sum(map(area.holds_centre_of, sample)) >= _FEWEST_CURVES
+    terse = _letters(rows) < 14 * len(rows)
+    return (small or scaled) and terse and sum(map(area.holds_centre_of, sample)) >= _FEWEST_CURVES
 
 
 def _letters(rows: Iterable[Row]) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ocr.blocks import Block
 from ocr.geometry import Box
+from ocr.layout.markers import CAPTION
 from ocr.layout.rows import Row
 
 Spans = list[tuple[float, float]]
@@ -15,6 +16,7 @@ Spans = list[tuple[float, float]]
 _NARROWEST_GUTTER = 0.35
 _NARROWEST_COLUMN = 4.5
 _PROSE_COLUMN = 13
+_WORD = re.compile(r"[^\W\d]{2}")
 _NUMBERED = re.compile(r"(\d{1,3})[.)]\s")
 
 
@@ -69,15 +71,24 @@ def _share_rows(left: Sequence[Piece], right: Sequence[Piece], size: float) -> b
     few, many = rows_in(fewer), rows_in(more)
     if not few or any(piece.table for piece in fewer):
         return False
+    if CAPTION.match(few[0].text) and CAPTION.match(many[0].text):
+        return False
     narrow, wide = sorted((_width(left) / size, _width(right) / size))
     if _level_share(few, many) < 0.7:
         return False
     if len(many) == 1 or narrow < _NARROWEST_COLUMN or all(row.mono for row in (*few, *many)):
         return True
+    if _is_figures(rows_in(right)):
+        return True
     if narrow > _PROSE_COLUMN and narrow > 0.7 * wide and len(few) > 1:
         return False
     keys = sum(row.text.endswith((":", "：")) for row in rows_in(left))
-    return keys > len(rows_in(left)) / 2 or len(few) < 1.4 * sum(bool(piece.rows) for piece in fewer)
+    sparse = len(few) < 1.4 * sum(bool(piece.rows) for piece in fewer) and _width(fewer) < 1.5 * _width(more)
+    return sparse or keys > len(rows_in(left)) / 2
+
+
+def _is_figures(rows: Sequence[Row]) -> bool:
+    return sum(not _WORD.search(row.text) for row in rows if not row.display) > 0.7 * len(rows)
 
 
 def _level_share(few: Sequence[Row], many: Sequence[Row]) -> float:

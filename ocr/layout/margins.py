@@ -37,13 +37,17 @@ class Margin(NamedTuple):
             band = [row for level in levels[start:end] for row in level]
             inner = max(self._depths(row.box)[1] for row in band)
             rest = [*self.others, *(row.box for level in levels[end : end + 2] for row in level)]
-            gap = min((self._depths(box)[0] for box in rest), default=inner + 10 * self.body) - inner
-            if gap < 0.5 * self.body and not (gap > -0.2 * self.body and self._is_numbered(band)):
+            if _is_folio(band) and any(_is_just_after(band[0], box) for box in rest):
                 continue
-            if not self._is_furniture(band, inner, gap, first=not found, alone=not rest):
+            gap = min((self._depths(box)[0] for box in rest), default=inner + 10 * self.body) - inner
+            tabular = end < len(levels) and self._is_numbered(levels[end])
+            if gap < (1.5 if tabular else -0.2 if self._is_numbered(band) or _is_folio(band) else 0.5) * self.body:
+                continue
+            if self._is_furniture(band, inner, gap, first=not found, alone=not rest):
+                found += band
+                start = end
+            elif not self._is_small_print(band, inner):
                 break
-            found += band
-            start = end
         return found
 
     def _depths(self, box: Box) -> tuple[float, float]:
@@ -59,6 +63,8 @@ class Margin(NamedTuple):
             return False
         if all(number_alone(row.text) for row in band):
             return len(band) <= 2 and band[0].size < 1.7 * self.body and (first or depth < _INNER)
+        if _is_folio(baselines(band)[-1 if self.at_top else 0]) and self._is_small_print(band[:-1], inner):
+            return True  # whatever lies beyond the page number
         if alone or depth > _INNER or any(map(self._is_content, band)):
             return False
         numbered = self._is_numbered(band)
@@ -72,6 +78,10 @@ class Margin(NamedTuple):
             return True
         return self._stands_apart(band, depth, gap / self.body, inner, small=largest < 0.93, first=first)
 
+    def _is_small_print(self, band: Sequence[Row], inner: float) -> bool:
+        small = all(row.size < 0.93 * self.body and not self._is_content(row) for row in band)
+        return small and inner < _INNER * self.sheet.bounds.height
+
     def _stands_apart(
         self, band: Sequence[Row], depth: float, gap: float, inner: float, *, small: bool, first: bool
     ) -> bool:
@@ -81,13 +91,18 @@ class Margin(NamedTuple):
             return False
         spread = len(band) > lines
         ruled = self._is_ruled(inner, gap * self.body)
-        titled = self.at_top and not small and not spread and (longest.bold or markers.SECTION_NUMBER.match(longest.text))
+        titled = (
+            self.at_top and not small and not spread and (longest.bold or markers.SECTION_NUMBER.match(longest.text))
+        )
         if titled:
             return depth < 0.055 and gap > 1.5 and not markers.SECTION_NUMBER.match(longest.text)
         if depth < _OUTER:
             return gap > 1.2 or ruled or (small and gap > 0.7)
         ends_in_number = bool(numbers_within(longest.text))
-        return first and lines == 1 and gap > 1 and small + spread + ruled + ends_in_number + (gap > 2.5) >= 2
+        flush_right = longest.box.left > self.sheet.bounds.left + 0.35 * self.sheet.bounds.width
+        stranded = longest.bold and not self.at_top  # no heading ends a page
+        signs = small + spread + ruled + ends_in_number + flush_right + stranded + (gap > 2.5)
+        return first and lines == 1 and gap > 0.8 and signs >= 2
 
     def _is_content(self, row: Row) -> bool:
         if markers.CAPTION.match(row.text) or markers.LEADERS.search(row.text):
@@ -100,6 +115,8 @@ class Margin(NamedTuple):
     def _is_numbered(self, band: Sequence[Row]) -> bool:
         """Whether the band is one line with a page number set well apart from its words."""
         if not 1 < len(band) <= 4 or len(baselines(band)) > 1:
+            return False
+        if any(row.text[0].islower() and _is_sentence(row.text) for row in band):
             return False
         ordered = sorted(band, key=lambda row: row.box.left)
         gaps = [(b.box.left - a.box.right) / self.body for a, b in pairwise(ordered)]
@@ -115,7 +132,7 @@ class Margin(NamedTuple):
 def line_numbers(rows: Sequence[Row]) -> list[Row]:
     """Numbers that count the lines of a manuscript, in a file down the margin."""
     numbers = [row for row in rows if row.text.isdecimal() and len(row.text) < 6]
-    prose = [row.box for row in rows if len(row.text) > 20]
+    prose = [row.box for row in rows if len(row.text) > 12]
     if len(numbers) < _FEWEST_LINE_NUMBERS or not prose:
         return []
     block = Box.around(prose)
@@ -130,6 +147,17 @@ def _counts_lines(file: list[Row]) -> bool:
     regular = sum(step in (1, 5) and distance < 4.5 * step for step, distance in steps)
     enough = _FEWEST_LINE_NUMBERS * (2 if steps and steps[0][0] == 1 else 1)
     return len(file) >= enough and regular >= 0.75 * len(steps)
+
+
+def _is_just_after(row: Row, box: Box) -> bool:
+    """A number may be the last line of a paragraph, or a cell under a table's."""
+    return (
+        row.box.overlap_y(box) > -0.5 * row.size and row.box.overlap_x(box) > 0 and row.box.left < box.left + row.size
+    )
+
+
+def _is_folio(band: Sequence[Row]) -> bool:
+    return len(band) == 1 and band[0].text.isdecimal()
 
 
 def _is_sentence(text: str) -> bool:

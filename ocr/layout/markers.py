@@ -20,7 +20,9 @@ SECTION_NUMBER = re.compile(
 CHAPTER = re.compile(r"(?i:chapter|appendix|kapitel|anhang|chapitre|capítulo|глава) (?:\d+|[A-Z]+\b)|第\s?\w{1,3}\s?章")
 FOOTNOTE_SIGN = re.compile(r"[*∗†‡§¶⋆]|\$\^|\$\{\}\^|\$\\d?dagger")
 
-_FIGURE = r"fig(?:ure|ura|uur|\.)?|abb(?:ildung|\.)|chart|graph|exhibit|scheme|plate|рис(?:унок|\.)|图表?|圖|図|그림|شکل|شكل"
+_FIGURE = (
+    r"fig(?:ure|ura|uur|\.)?|abb(?:ildung|\.)|chart|graph|exhibit|scheme|plate|рис(?:унок|\.)|图表?|圖|図|그림|شکل|شكل"
+)
 _TABLE = r"tab(?:le|leau|elle|ella|ela|la|el|\.)|cuadro|listing|algorithm|таблица|表|표|جدول"
 _CAPTION_NUMBER = r"\s*(?:[A-Z]{0,3}[.-]?\d+(?:[.\-–]\d+)*[a-z]?|[IVXL]+\b|[A-Z]\b)"
 # A caption goes on with a mark or a capital, a sentence with a verb: "Figure 3 shows".

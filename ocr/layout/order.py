@@ -65,15 +65,21 @@ class _Cutter(NamedTuple):
         start = 0
         while start < len(strips):
             end, spans = start + 1, self._spans(strips[start])
-            while end < len(strips):
-                own = self._spans(strips[end])
-                together = covered([*spans, *own], self.size)
-                if len(together) < 2 or not (_keeps_gutter(spans, together) and _keeps_gutter(own, together)):
-                    break
+            while end < len(strips) and (together := self._joined(spans, strips[end])):
                 end, spans = end + 1, together
+            # Two short lines fit beside a centred one by chance, and belong to the columns that they open.
+            if start + 1 < end < len(strips) and len(strips[end - 1]) > 1 and len(strips[end]) > 1:
+                end -= bool(self._joined(self._spans(strips[end - 1]), strips[end]))
             groups += self._trimmed(strips, start, end, spans)
             start = end
         return groups
+
+    def _joined(self, spans: Spans, strip: Sequence[Piece]) -> Spans:
+        """The spans with the strip's, or nothing if that closes the gutters of either."""
+        own = self._spans(strip)
+        together = covered([*spans, *own], self.size)
+        shared = len(together) > 1 and _keeps_gutter(spans, together) and _keeps_gutter(own, together)
+        return together if shared else []
 
     def _spans(self, strip: Sequence[Piece]) -> Spans:
         return covered([(piece.box.left, piece.box.right) for piece in strip], self.size)
@@ -150,9 +156,7 @@ def _keeps_gutter(spans: Spans, together: Spans) -> bool:
         return True
     gaps = [(a[1], b[0]) for a, b in pairwise(together)]
     starts = [start for start, _ in gaps]
-    return any(
-        (index := bisect_left(starts, a[1])) < len(gaps) and gaps[index][1] <= b[0] for a, b in pairwise(spans)
-    )
+    return any((index := bisect_left(starts, a[1])) < len(gaps) and gaps[index][1] <= b[0] for a, b in pairwise(spans))
 
 
 def _by_rows(pieces: Sequence[Piece]) -> list[Row | Block]:

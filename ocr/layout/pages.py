@@ -6,6 +6,7 @@ from itertools import groupby
 
 from ocr.blocks import Block
 from ocr.geometry import Box
+from ocr.layout.drawn_bullets import with_drawn_bullets
 from ocr.layout.drop_caps import with_initials_joined
 from ocr.layout.figures import find_figures
 from ocr.layout.flow import Item, flowing
@@ -15,7 +16,7 @@ from ocr.layout.order import in_reading_order
 from ocr.layout.paragraphs import Paragraph, paragraphs_of
 from ocr.layout.roles import assign_roles
 from ocr.layout.rows import Row, baselines, body_size, merged, page_box, row_of, turned
-from ocr.layout.stacks import mended, stacked
+from ocr.layout.stacks import Leading, mended, stacked
 from ocr.layout.writing import block_of
 from ocr.phrases import vocabulary_of
 from ocr.sheet import Sheet
@@ -33,10 +34,10 @@ def arrange(sheet: Sheet, number: int) -> tuple[Block, ...]:
         [row for row in rows if row.lines[0].direction in directions]
         for directions in (("ltr", "rtl"), ("vertical",), ("sideways",))
     )
-    body = body_size(level + upright)
+    inner = sheet.bounds.grown(-0.07 * sheet.bounds.height)
+    body = body_size([row for row in level if inner.top < row.middle < inner.bottom] + upright or level)
     counters = line_numbers(level)
-    ornaments = [row for row in level if len(row.text) > 12 and not row.mono and not row.text.strip(". ·…_")]
-    level = _without(level, counters + ornaments)
+    level = [row for row in _without(level, counters) if not _is_blank_line(row)]
     others = [*(table.box for table in tables if table.box), *(row.lines[0].box for row in upright)]
     head = Margin(sheet, body, others, at_top=True).rows_in(level)
     foot = Margin(sheet, body, others, at_top=False).rows_in(_without(level, head))
@@ -49,7 +50,7 @@ def arrange(sheet: Sheet, number: int) -> tuple[Block, ...]:
     blocks = (
         *aside(_fragments(head)),
         *(item if isinstance(item, Block) else block_of(item, number, vocabulary) for item in content),
-        *aside([*labels, counters, ornaments, *([stamp] for stamp in stamps), *_fragments(foot)]),
+        *aside([*labels, counters, *([stamp] for stamp in stamps), *_fragments(foot)]),
     )
     return tuple(block for block in blocks if block.text)
 
@@ -61,7 +62,7 @@ def _content(
     stacks, leading = stacked(mended(with_initials_joined(level, body)))
     figures = find_figures(sheet, stacks, body)
     labels = {row for figure in figures for row in figure.labels}
-    pieces = _pieces([stack for stack in stacks if stack[0] not in labels])
+    pieces = _pieces(with_drawn_bullets([stack for stack in stacks if stack[0] not in labels], sheet))
     pieces += [Piece(table.box, table=table) for table in tables if table.box]
     pieces += map(Piece, _barriers(sheet, [figure.box for figure in figures], pieces, body))
     rtl = sum(len(row.text) * (1 if row.rtl else -1) for row in level) > 0
@@ -74,7 +75,7 @@ def _content(
     return items, [[merged(rows) for rows in baselines(figure.labels)] for figure in figures]
 
 
-def _read(pieces: Sequence[Piece], leading: float, body: float, rules: Sequence[Box], *, rtl: bool) -> list[Item]:
+def _read(pieces: Sequence[Piece], leading: Leading, body: float, rules: Sequence[Box], *, rtl: bool) -> list[Item]:
     items: list[Item] = []
     for column in in_reading_order(pieces, body, rtl=rtl):
         for _, run in groupby(column.items, type):
@@ -100,6 +101,11 @@ def _barriers(sheet: Sheet, figures: Sequence[Box], pieces: Sequence[Piece], bod
 
 def _fragments(rows: Sequence[Row]) -> list[list[Row]]:
     return [[row] for level in baselines(rows) for row in sorted(level, key=lambda row: row.box.left)]
+
+
+def _is_blank_line(row: Row) -> bool:
+    """Dots or underscores that stand for a rule."""
+    return len(row.text) > 12 and not row.mono and not row.text.strip(". ·…_")
 
 
 def _without(rows: Sequence[Row], unwanted: Sequence[Row]) -> list[Row]:

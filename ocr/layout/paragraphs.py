@@ -10,6 +10,7 @@ from ocr.geometry import Box
 from ocr.layout import markers
 from ocr.layout.page_numbers import number_alone
 from ocr.layout.rows import Row
+from ocr.layout.stacks import Leading
 
 # In type sizes.
 _INDENT = 0.6
@@ -36,7 +37,7 @@ class Paragraph:
         return sorted(row.size for row in self.rows)[len(self.rows) // 2]
 
 
-def paragraphs_of(rows: Sequence[Row], column: Box, leading: float, body: float) -> Iterator[Paragraph]:
+def paragraphs_of(rows: Sequence[Row], column: Box, leading: Leading, body: float) -> Iterator[Paragraph]:
     if sum(row.rtl for row in rows) > len(rows) / 2:
         rows, column = [replace(row, box=_mirrored(row.box)) for row in rows], _mirrored(column)
     for run in _runs(rows, leading):
@@ -60,11 +61,17 @@ def is_contents_entry(row: Row) -> bool:
     return bool(markers.LEADERS.search(row.text)) or row.words[-1].box.left - row.words[-2].box.right > 4 * row.size
 
 
+def _is_tabbed(row: Row) -> bool:
+    """Whether a gap far wider than any space parts it into cells."""
+    gaps = [-a.box.overlap_x(b.box) / row.size for a, b in pairwise(row.lines)]
+    return any(gap > 5 for gap in gaps) and not is_contents_entry(row)
+
+
 def _mirrored(box: Box) -> Box:
     return Box(-box.right, box.top, -box.left, box.bottom)
 
 
-def _runs(rows: Sequence[Row], leading: float) -> Iterator[list[Row]]:
+def _runs(rows: Sequence[Row], leading: Leading) -> Iterator[list[Row]]:
     """Rows of one size with no extra space between them."""
     pitches = [_pitch(over, row) for over, row in pairwise(rows)]
     run = [rows[0]]
@@ -92,14 +99,16 @@ def _pitch(over: Row, row: Row) -> float:
     return pitch
 
 
-def _is_spaced(over: Row, row: Row, pitches: Sequence[float], index: int, leading: float) -> bool:
+def _is_spaced(over: Row, row: Row, pitches: Sequence[float], index: int, leading: Leading) -> bool:
     size, pitch = max(over.size, row.size), pitches[index]
-    if pitch <= (leading + _PARAGRAPH_GAP * (1.5 if row.scanned else 1)) * size:
+    if pitch <= (leading.of(row) + _PARAGRAPH_GAP * (1.5 if row.scanned else 1)) * size:
         around = [other for other in pitches[max(index - 1, 0) : index + 2 : 2] if index and other > 0.9 * size]
         return len(around) == 2 and pitch > max(around) + 1.5 * _PARAGRAPH_GAP * size and not _runs_on(over, row)
     # One passage may be set more openly than the page.
     even = any(abs(pitch - pitches[near]) < 0.1 * size for near in (index - 1, index + 1) if 0 <= near < len(pitches))
-    return not (pitch < (2.6 if even else 1.9) * size and _runs_on(over, row) and over.box.width > 12 * size)
+    return over.mono != row.mono or not (
+        pitch < (2.6 if even else 1.9) * size and _runs_on(over, row) and over.box.width > 12 * size
+    )
 
 
 def _runs_on(over: Row, row: Row) -> bool:
@@ -110,15 +119,20 @@ def _starts_paragraph(current: Sequence[Row], row: Row, following: Row | None, e
     over = current[-1]
     if over.mono and row.mono:
         return False
-    if is_contents_entry(over) or markers.SURE_BULLET.match(row.text):
+    if is_contents_entry(over) or _is_tabbed(row) or markers.SURE_BULLET.match(row.text):
         return True
     short = _stops_short(current, row, edge)
     if _opens_item(current, row, short):
         return True
     if _runs_on(over, row) and not (short and (row.mono or over.mono or over.bold > row.bold)):
-        return short and edge - over.box.right > 0.5 * (edge - over.box.left) and not _is_centred(over, row)
+        reach = max(row.box.right, current[0].box.right) - over.box.left
+        return short and over.box.width < max(reach / 2, 8 * over.size) and not _is_centred(over, row)
     if over.bold != row.bold and all(each.bold == over.bold for each in current):
-        return short or markers.ends_sentence(over.text) or (over.bold and len(current) < 3 and not over.text.endswith("-"))
+        return (
+            short
+            or markers.ends_sentence(over.text)
+            or (over.bold and len(current) < 3 and not over.text.endswith("-"))
+        )
     if (over.bold or over.size > 1.15 * body) and len(current) < 4 and not markers.ends_sentence(over.text):
         hangs = row.box.left > over.box.left and bool(markers.SECTION_NUMBER.match(current[0].text))
         if hangs or _is_centred(over, row) or over.size > 1.3 * body:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from ocr.blocks import BlockKind
 from ocr.geometry import Box
@@ -25,6 +26,7 @@ def assign_roles(paragraphs: Sequence[Paragraph], body: float, rules: Sequence[B
         paragraph.kind = _kind(paragraph, body, typewritten)
         if paragraph.kind == "heading":
             paragraph.level = first_rank(paragraph.text, paragraph.size / body)
+    _mark_outlines(paragraphs)
     _mark_footnotes(paragraphs, body, rules)
     _nest_lists(paragraphs)
 
@@ -79,13 +81,29 @@ def _is_heading(paragraph: Paragraph, body: float) -> bool:
 def _is_byline(paragraph: Paragraph, scale: float) -> bool:
     """Authors and their places are often set larger than the text, but not in bold."""
     rows = paragraph.rows
+    marks = sum(word.raised for row in rows for word in row.words)
+    commas = paragraph.text.count(",")
+    if scale < 1.8 and marks and marks + commas > 2:
+        return True
     if scale > 1.35 or markers.SECTION_NUMBER.match(rows[0].text):
         return False
-    marks = sum(word.raised for row in rows for word in row.words)
     centred = abs(rows[0].box.centre_x - paragraph.column.centre_x) < 3 * rows[0].size
     centred &= rows[0].box.left > paragraph.column.left + 2 * rows[0].size
     plain = not rows[0].bold and not rows[0].scanned and not paragraph.text.isupper()
-    return marks > 1 or paragraph.text.count(",") > 2 or (plain and centred and len(paragraph.text.split()) > 1)
+    return marks > 1 or (commas > 2 and plain) or (plain and centred and len(paragraph.text.split()) > 1)
+
+
+def _mark_outlines(paragraphs: Sequence[Paragraph]) -> None:
+    """Numbered lines with no text between them are a list, though each alone looks like a heading."""
+    for is_numbered, run in groupby(paragraphs, _is_numbered_line):
+        if is_numbered and len(lines := list(run)) > 3 and lines[0].rows[0].sized_like(lines[-1].rows[0]):
+            for line in lines:
+                line.kind, line.level = "list", 0
+
+
+def _is_numbered_line(paragraph: Paragraph) -> bool:
+    number = markers.SECTION_NUMBER.match(text := paragraph.rows[0].text)
+    return bool(number and paragraph.kind in ("heading", "paragraph") and text[number.end() :][:1].isupper())
 
 
 def _mark_footnotes(paragraphs: Sequence[Paragraph], body: float, rules: Sequence[Box]) -> None:

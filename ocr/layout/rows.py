@@ -118,5 +118,14 @@ def _row(lines: tuple[Line, ...], box: Box, middle: float, size: float) -> Row:
             mono += len(word.text) * word.mono
     display = len(lines) == 1 and lines[0].display
     return Row(
-        lines, words, text, box, middle, max(size, 1), bold > 0.9 * letters, mono > 0.9 * letters, display, lines[0].scanned
+        lines,
+        words,
+        text,
+        box,
+        middle,
+        max(size, 1),
+        bold > 0.9 * letters,
+        mono > 0.9 * letters,
+        display,
+        lines[0].scanned,
     )

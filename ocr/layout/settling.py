@@ -38,7 +38,9 @@ def settle(pages: Sequence[Page]) -> list[Page]:
     for position, index in running:
         blocks[position][index] = _set_aside(blocks[position][index])
     _rank_headings(blocks)
-    return [replace(page, blocks=tuple(own), label=label) for page, own, label in zip(pages, blocks, printed, strict=True)]
+    return [
+        replace(page, blocks=tuple(own), label=label) for page, own, label in zip(pages, blocks, printed, strict=True)
+    ]
 
 
 def _edges(page: Page, position: int) -> Iterator[_Edge]:
@@ -47,7 +49,7 @@ def _edges(page: Page, position: int) -> Iterator[_Edge]:
     top, bottom = height * _MARGIN, height * (1 - _MARGIN)
     short = []
     for index, block, box in placed:
-        if len(block.text) <= _LONGEST_HEAD and block.kind not in ("table", "formula") and (box[3] < top or box[1] > bottom):
+        if len(block.text) <= _LONGEST_HEAD and block.kind != "formula" and (box[3] < top or box[1] > bottom):
             short.append((index, block, box))
     outer = {index for index, _, _ in short}
     content = [box for index, block, box in placed if block.main and index not in outer]
@@ -78,7 +80,9 @@ def _recurring(edges: Sequence[_Edge], pages: Sequence[Page]) -> set[tuple[int, 
     """The same words at the same height on pages that follow each other, or on every other one."""
     alike: dict[tuple[str, bool], list[_Edge]] = defaultdict(list)
     for edge in edges:
-        if edge.block.kind in ("paragraph", "heading", "footnote") and (shape := _DIGITS.sub("", edge.block.text)):
+        if edge.block.kind in ("paragraph", "heading", "footnote", "table") and (
+            shape := _DIGITS.sub("", edge.block.text)
+        ):
             alike[shape.lower(), edge.height < 0.5].append(edge)
     found = set()
     for group in alike.values():
@@ -95,9 +99,11 @@ def _recurring(edges: Sequence[_Edge], pages: Sequence[Page]) -> set[tuple[int, 
 
 def _repeats_needed(group: Sequence[_Edge], count: int) -> float:
     """Slides repeat their titles, so a heading must be on most pages."""
-    if all(edge.block.kind == "heading" for edge in group):
+    if not all(edge.block.main for edge in group):
+        return 2
+    if any(edge.block.kind in ("heading", "table") for edge in group):
         return max(3, 0.6 * count)
-    return 2 if count <= 4 or not all(edge.block.main for edge in group) else 3
+    return 2 if count <= 4 else 3
 
 
 def _is_title(edge: _Edge, group: Sequence[_Edge]) -> bool:
@@ -114,7 +120,9 @@ def _set_aside(block: Block) -> Block:
 
 def _rank_headings(pages: Sequence[list[Block]]) -> None:
     """Headings of unknown size, such as a page model's, keep their ranks."""
-    places = [(own, index) for own in pages for index, block in enumerate(own) if block.kind == "heading" and block.size]
+    places = [
+        (own, index) for own in pages for index, block in enumerate(own) if block.kind == "heading" and block.size
+    ]
     for (own, index), rank in zip(places, ranks([own[index] for own, index in places]), strict=True):
         if rank != own[index].level:
             own[index] = replace(own[index], level=rank, markdown="#" * rank + own[index].markdown.lstrip("#"))

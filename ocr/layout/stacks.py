@@ -1,6 +1,6 @@
 """Gathers lines into stacks: runs of like lines, each squarely under the one before."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
@@ -15,6 +15,22 @@ _SKYLINE_CELLS = 300
 _LONGEST_PITCH = 2.7
 _WIDEST_SPACE = 4.0
 _WIDEST_TAB = 3.5
+
+
+class Leading:
+    """The usual distance between the lines of a paragraph, for each size of type on a page."""
+
+    def __init__(self, pairs: Sequence[tuple[Row, Row]]) -> None:
+        pitches: dict[int, list[float]] = defaultdict(list)
+        for over, row in pairs:
+            if over.box.width > 10 * over.size:  # a paragraph runs on only from a long line
+                pitches[round(row.size)].append((row.middle - over.middle) / row.size)
+        self._by_size = {size: max(sorted(own)[len(own) // 3], 1.0) for size, own in pitches.items() if len(own) > 2}
+        self._otherwise = self._by_size.get(max(pitches, key=lambda size: len(pitches[size]), default=0), 1.25)
+
+    def of(self, row: Row) -> float:
+        """In type sizes."""
+        return self._by_size.get(round(row.size), self._otherwise)
 
 
 def mended(rows: Sequence[Row]) -> list[Row]:
@@ -34,16 +50,18 @@ def mended(rows: Sequence[Row]) -> list[Row]:
     return whole
 
 
-def stacked(rows: Sequence[Row]) -> tuple[list[list[Row]], float]:
-    """The stacks, and the usual distance between their lines in type sizes."""
+def stacked(rows: Sequence[Row]) -> tuple[list[list[Row]], Leading]:
     above, below = _neighbours(rows)
     pairs = [
         (over[0], row)
         for row, over in above.items()
-        if len(over) == 1 and len(below[over[0]]) == 1 and row.sized_like(over[0]) and not (row.display or over[0].display)
+        if len(over) == 1
+        and len(below[over[0]]) == 1
+        and row.sized_like(over[0])
+        and not (row.display or over[0].display)
     ]
-    leading = _usual_leading(pairs)
-    previous = {row: over for over, row in pairs if row.middle - over.middle < (leading + 0.35) * row.size}
+    leading = Leading(pairs)
+    previous = {row: over for over, row in pairs if row.middle - over.middle < (leading.of(row) + 0.35) * row.size}
     stacks: list[list[Row]] = []
     stack_of: dict[Row, list[Row]] = {}
     for row in sorted(rows, key=attrgetter("middle")):
@@ -54,22 +72,6 @@ def stacked(rows: Sequence[Row]) -> tuple[list[list[Row]], float]:
             stacks.append(stack_of[row])
         stack_of[row].append(row)
     return stacks, leading
-
-
-def _usual_leading(pairs: Sequence[tuple[Row, Row]]) -> float:
-    """Measured under long lines, which are the ones that paragraphs run on from."""
-    widths: Counter[float] = Counter()
-    for over, row in pairs:
-        if over.box.width > 10 * over.size:
-            widths[(row.middle - over.middle) / row.size] += round(over.box.width)
-    if sum(over.box.width > 10 * over.size for over, _ in pairs) < 3:
-        return 1.25
-    left = widths.total() * 0.4
-    for leading in sorted(widths):
-        left -= widths[leading]
-        if left <= 0:
-            break
-    return max(leading, 1.0)
 
 
 def _neighbours(rows: Sequence[Row]) -> tuple[Neighbours, Neighbours]:
