@@ -5,14 +5,20 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cache
 
 import pymupdf
 
-STAMP_CHARACTERS = 300
+from ocr.geometry import Box
+from ocr.sheet import Line, Sheet
+
+_STAMP_CHARACTERS = 300
 """A watermark, a library's stamp or a download notice is shorter than this."""
 LOST = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 
+_MOST_FORMULA_PICTURES = 60
+_OUTLINES_OF_A_PASSAGE = 200
 _ENOUGH_LETTERS = 80
 _LATIN_WORD = re.compile(r"(?<![\w\\])[A-Za-z]{3,}(?!\w)")
 # Per cent, a rough mean over languages written in Latin letters.
@@ -33,11 +39,56 @@ _EAST_ASIAN = {"CJK", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HANGUL", "ID
 _ANY_SCRIPT = {"MATHEMATICAL", "MODIFIER", "SCRIPT", "DOUBLE-STRUCK", "MICRO", "MASCULINE", "FEMININE", "GREEK", ""}
 
 
+@dataclass(frozen=True, slots=True)
+class Doubts:
+    garbled: bool = False
+    unmapped: bool = False
+    lost_letters: bool = False
+    ocr_layer: bool = False
+    mathematical: bool = False
+    """The OCR layer has formulas, which it can only have garbled."""
+    sparse: bool = False
+    covered: bool = False
+    """Pictures fill the page."""
+    large_areas: tuple[Box, ...] = ()
+    """Pictures and outlines with room for writing."""
+    small_pictures: tuple[Box, ...] = ()
+    """Of the shape of a formula."""
+
+
+def find_doubts(page: pymupdf.Page, sheet: Sheet) -> Doubts | None:
+    """What is worth a closer look; None for a page whose text is plainly all there."""
+    text = " ".join(word.text for line in sheet.lines for word in line.words if word.kind == "text")
+    sparse = sum(len(word.text) for line in sheet.lines for word in line.words) < _STAMP_CHARACTERS
+    covered = sum(map(sheet.bounds.shared_area, sheet.pictures)) > 0.6 * sheet.bounds.area
+    ocr_layer = covered and bool(sheet.lines) and _has_hidden_text(page)
+    doubts = Doubts(
+        garbled=is_garbled(text),
+        unmapped=bool(text) and _has_unmapped_font(page),
+        lost_letters=bool(LOST.search(text)) and any(map(has_lost_letters, sheet.lines)),
+        ocr_layer=ocr_layer,
+        mathematical=ocr_layer and (text.count("=") > 1 or any(line.display for line in sheet.lines)),
+        covered=covered,
+        large_areas=(sheet.bounds,) if covered else _large_areas(sheet, sparse),
+        small_pictures=tuple(box for box in sheet.pictures if _could_be_formula(box, sheet.bounds))[
+            :_MOST_FORMULA_PICTURES
+        ],
+    )
+    return replace(doubts, sparse=sparse) if doubts != Doubts() else None
+
+
+def has_lost_letters(line: Line) -> bool:
+    """A lone unknown glyph is a bullet or an icon."""
+    return line.direction == "ltr" and any(
+        word.kind == "text" and len(word.text) > 2 and LOST.search(word.text, 1) for word in line.words
+    )
+
+
 def looks_unreliable(page: pymupdf.Page, text: str) -> bool:
     """Whether the page shows words that `text`, its text layer, lacks or garbles."""
     if is_garbled(text):
         return True
-    if len("".join(text.split())) >= STAMP_CHARACTERS:
+    if len("".join(text.split())) >= _STAMP_CHARACTERS:
         return False
     drawn = page.get_bboxlog()
     pictured = sum(pymupdf.Rect(box).get_area() for kind, box in drawn if kind.startswith("fill-im"))
@@ -59,13 +110,48 @@ def is_garbled(text: str) -> bool:
     return _is_cipher(text, total) or (not text.isascii() and _is_misdecoded(text, counts))
 
 
-def has_unmapped_font(page: pymupdf.Page) -> bool:
+def _has_unmapped_font(page: pymupdf.Page) -> bool:
     """Whether a font leaves the meaning of its codes to guesswork."""
     for xref, _, kind, _, _, encoding, *_ in page.get_fonts():
         guessed = kind == "Type3" or (kind == "TrueType" and not encoding) or encoding.startswith("Identity")
         if guessed and xref and page.parent.xref_get_key(xref, "ToUnicode")[0] == "null":
             return True
     return False
+
+
+def _has_hidden_text(page: pymupdf.Page) -> bool:
+    """Whether most of the text is invisible or lies under a picture of the page, as an OCR program leaves it."""
+    shown = hidden = 0.0
+    for kind, edges in page.get_bboxlog():
+        area = Box(*edges).area
+        if kind == "ignore-text":
+            hidden += area
+        elif kind == "fill-text":
+            shown += area
+        elif kind == "fill-image" and area > page.rect.get_area() / 2:
+            shown, hidden = 0, hidden + shown
+    return hidden > shown
+
+
+def _large_areas(sheet: Sheet, sparse: bool) -> tuple[Box, ...]:
+    if not sheet.lines:
+        return (sheet.bounds,) if sheet.pictures or sheet.curves else ()
+    areas = [box for box in sheet.pictures if box.shared_area(sheet.bounds) > 0.05 * sheet.bounds.area]
+    # Outlined text is a path for each letter, or one flat path for each line.
+    outlines = [box for box in sheet.curves if 2 < box.height < 60 and box.width > 0.5]
+    if sum(max(box.width / box.height, 1) for box in outlines) > (10 if sparse else _OUTLINES_OF_A_PASSAGE):
+        areas.append(Box.around(outlines).grown(6))
+    largest = sorted(areas, key=lambda box: -box.area)[:8]
+    return tuple(_within(box, sheet.bounds) for box in largest if box.shared_area(sheet.bounds))
+
+
+def _within(box: Box, bounds: Box) -> Box:
+    return Box(*map(max, box[:2], bounds[:2]), *map(min, box[2:], bounds[2:]))
+
+
+def _could_be_formula(box: Box, bounds: Box) -> bool:
+    in_body = 0.07 * bounds.height < box.centre_y < 0.93 * bounds.height and 0 <= box.left < box.right <= bounds.right
+    return in_body and 6 < box.height < 110 and box.width > 1.3 * box.height
 
 
 def _share(counts: Counter[str], characters: Iterable[str]) -> float:

@@ -1,0 +1,100 @@
+"""Compares a doubtful text layer with what the page shows, and mends lines whose glyphs have no characters."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+import pymupdf
+
+from ocr.geometry import Box
+from ocr.pdf.pixels import grey_pixels, page_box, scale_range
+from ocr.pdf.trust import LOST, has_lost_letters
+from ocr.scans.cuts import LEGIBLE, Cut, legibility, spans_of
+from ocr.scans.lines import steady_sizes
+from ocr.scans.networks import Networks, Pixels
+from ocr.scans.strips import Strip
+from ocr.scans.words import measure
+from ocr.sheet import Line, Sheet
+
+_SAMPLES = 8
+_KNOWN_LETTERS = re.compile("[A-Za-z\xc0-\u024f\u3040-\u30ff\u3400-\u9fff]")
+_VIETNAMESE = re.compile("[\u1ea0-\u1ef9]")
+_FOLDED = str.maketrans("‘’“”–—−", "''\"\"---")
+
+
+def disagreement(page: pymupdf.Page, sheet: Sheet, networks: Networks, unchecked: float = 0) -> float:
+    """The share of characters, in lines from all over the page, that OCR reads otherwise; `unchecked` if none can be."""
+    lines = [line for line in sheet.lines if line.direction == "ltr" and _can_be_checked(line)]
+    longest = max((len(_text(line)) for line in lines), default=0)
+    lines = [line for line in lines if len(_text(line)) >= min(max(longest / 2, 3), 20)]
+    if not lines:
+        return unchecked
+    grey, scale = _picture(page, sheet)
+    wrong = total = 0
+    for line in lines[:: max(len(lines) // _SAMPLES, 1)][:_SAMPLES]:
+        claimed, shown = _plain(_text(line)), _plain(networks.read(_cut(line, grey, scale).pixels, 0.9).text)
+        same = sum(block.size for block in SequenceMatcher(None, claimed, shown, autojunk=False).get_matching_blocks())
+        wrong, total = wrong + max(len(claimed), len(shown)) - same, total + max(len(claimed), len(shown))
+    return wrong / max(total, 1)
+
+
+def mended(page: pymupdf.Page, sheet: Sheet, networks: Networks) -> Sheet:
+    grey, scale = _picture(page, sheet)
+    return replace(
+        sheet,
+        lines=tuple(_reread(line, grey, scale, networks) if has_lost_letters(line) else line for line in sheet.lines),
+    )
+
+
+def as_scanned(sheet: Sheet) -> Sheet:
+    """Another program's OCR layer, whose type sizes are as noisy as any measured from a picture."""
+    sizes = steady_sizes([line.size for line in sheet.lines], [len(_text(line)) for line in sheet.lines])
+    lines = (
+        replace(line, words=tuple(replace(word, size=size, mono=False) for word in line.words), size=size, scanned=True)
+        for line, size in zip(sheet.lines, sizes, strict=True)
+    )
+    whole = sheet.bounds.area / 2
+    return replace(sheet, lines=tuple(lines), pictures=tuple(box for box in sheet.pictures if box.area < whole))
+
+
+def _reread(line: Line, grey: Pixels, scale: float, networks: Networks) -> Line:
+    cut = _cut(line, grey, scale)
+    reading = networks.read(cut.pixels)
+    run = measure(cut, spans_of(cut, reading), "ltr")
+    if not run or legibility(cut, reading) < LEGIBLE or not _can_be_checked(line, formulas=True):
+        return line
+    style = max(line.words, key=lambda word: len(word.text) * (word.kind == "text"))
+    formulas = [word for word in line.words if word.kind != "text"]
+    words = list(formulas)
+    for seen in run.seen:
+        box = line.box._replace(left=seen.word.box.left / scale, right=seen.word.box.right / scale)
+        if not any(formula.box.overlap_x(box) > box.width / 2 for formula in formulas):
+            words.append(replace(style, text=seen.word.text, box=box, joined=seen.word.joined, raised=seen.word.raised))
+    return replace(line, words=tuple(sorted(words, key=lambda word: word.box.left))) if words else line
+
+
+def _picture(page: pymupdf.Page, sheet: Sheet) -> tuple[Pixels, float]:
+    scale, _ = scale_range(page, page_box(page))
+    return grey_pixels(page, sheet.turn, scale), scale
+
+
+def _cut(line: Line, grey: Pixels, scale: float) -> Cut:
+    box = line.box.grown(max(1.3 * line.size - line.box.height, 0.1 * line.size) / 2)
+    return Cut.of(Strip.along(Box(*(edge * scale for edge in box))), grey)
+
+
+def _can_be_checked(line: Line, *, formulas: bool = False) -> bool:
+    """Not where the layer claims a script that the recogniser lacks."""
+    text = _text(line)
+    foreign = [letter for letter in _KNOWN_LETTERS.sub("", unicodedata.normalize("NFKC", text)) if letter.isalpha()]
+    plain = formulas or all(word.kind == "text" for word in line.words)
+    return plain and line.box.area > 0 and len(foreign) <= len(text) / 10 and not _VIETNAMESE.search(text)
+
+
+def _text(line: Line) -> str:
+    return "".join(" " * (not word.joined) + word.text for word in line.words if word.kind == "text").strip()
+
+
+def _plain(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", LOST.sub("\ufffd", text)).translate(_FOLDED).split())

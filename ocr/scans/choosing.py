@@ -1,0 +1,109 @@
+"""Decides how much of a page with doubtful text, pictures or outlines needs OCR, and does no more."""
+
+from dataclasses import replace
+
+import pymupdf
+
+from ocr.geometry import Box
+from ocr.pdf.pixels import without_text
+from ocr.pdf.trust import Doubts
+from ocr.scans import checking, regions
+from ocr.scans.sheets import Scan, Scanner
+from ocr.sheet import Sheet
+
+NEEDS_OCR = (
+    "The words are in a picture or in a font that does not name its letters. Read it with the engine auto or scan."
+)
+
+# Shares of characters that OCR reads otherwise.
+_GOOD_OCR_LAYER = 0.005
+_HONEST_FONT = 0.12
+# Letters that a picture must seem to hold.
+_A_PASSAGE = 250
+_A_FEW_WORDS = 20
+
+
+def without_ocr(page: pymupdf.Page, sheet: Sheet, doubts: Doubts) -> Scan:
+    if doubts.garbled or (doubts.sparse and not doubts.ocr_layer and _shows_more(page, sheet, doubts)):
+        return Scan(replace(sheet, lines=()), NEEDS_OCR, legible=False)
+    return Scan(checking.as_scanned(sheet) if doubts.ocr_layer else sheet)
+
+
+def with_ocr(page: pymupdf.Page, sheet: Sheet, doubts: Doubts, scanner: Scanner) -> Scan:
+    if _lies(page, sheet, doubts, scanner):
+        scan = scanner.page(page)
+        if scan.legible or doubts.garbled:
+            return scan
+    if doubts.lost_letters:
+        sheet = checking.mended(page, sheet, scanner.networks)
+    if _is_all_picture(page, sheet, doubts):
+        return _over_picture(page, sheet, scanner)
+    if doubts.ocr_layer:
+        return Scan(checking.as_scanned(sheet))
+    least = _A_FEW_WORDS if doubts.sparse else _A_PASSAGE
+    scan = Scan(sheet)
+    for box in doubts.large_areas:
+        if regions.letters_in(page, scan.sheet, box) >= least:
+            scan = _with_area(page, scan, box, scanner)
+    for box in doubts.small_pictures:
+        if regions.is_ink_drawing(page, sheet.turn, box) and scanner.shows_formula(page, sheet.turn, box):
+            scan = replace(scan, sheet=regions.with_formula(scan.sheet, box))
+    return scan
+
+
+def _shows_more(page: pymupdf.Page, sheet: Sheet, doubts: Doubts) -> bool:
+    least = _A_PASSAGE if sheet.lines and not doubts.covered else _A_FEW_WORDS if sheet.lines else 1
+    return any(regions.letters_in(page, sheet, box) >= least for box in doubts.large_areas)
+
+
+def _lies(page: pymupdf.Page, sheet: Sheet, doubts: Doubts, scanner: Scanner) -> bool:
+    if doubts.ocr_layer:
+        return (
+            doubts.garbled
+            or doubts.mathematical
+            or checking.disagreement(page, sheet, scanner.networks) > _GOOD_OCR_LAYER
+        )
+    if doubts.garbled:
+        return checking.disagreement(page, sheet, scanner.networks, unchecked=1) > _HONEST_FONT
+    return doubts.unmapped and checking.disagreement(page, sheet, scanner.networks) > _HONEST_FONT
+
+
+def _is_all_picture(page: pymupdf.Page, sheet: Sheet, doubts: Doubts) -> bool:
+    """A scan or outlines, with at most a stamp or a watermark for text."""
+    if not sheet.lines:
+        return bool(doubts.large_areas)
+    least = _A_FEW_WORDS if doubts.sparse else _A_PASSAGE
+    return doubts.covered and regions.letters_in(page, sheet, sheet.bounds) >= least
+
+
+def _over_picture(page: pymupdf.Page, sheet: Sheet, scanner: Scanner) -> Scan:
+    if not sheet.lines:
+        return scanner.page(page)
+    with without_text(page) as bare:
+        scan = scanner.page(bare[0])
+    if not scan.sheet.lines:
+        return Scan(sheet, scan.notice, scan.legible or sum(len(line.words) for line in sheet.lines) > _A_FEW_WORDS)
+    own = [regions.turned_line(line, page, sheet.turn, scan.sheet.turn) for line in sheet.lines]
+    lines = scan.sheet.lines + regions.uncovered(own, scan.sheet.lines)
+    return replace(scan, sheet=replace(scan.sheet, lines=lines))
+
+
+def _with_area(page: pymupdf.Page, so_far: Scan, box: Box, scanner: Scanner) -> Scan:
+    sheet = so_far.sheet
+    with without_text(page) as bare:
+        scan = scanner.area(bare[0], sheet.turn, box)
+    lines = regions.uncovered(scan.sheet.lines, sheet.lines)
+    if not lines:
+        return so_far if scan.legible else replace(so_far, notice=scan.notice)
+    # What is mostly writing is no longer a figure, whose words would count as its labels.
+    written = Box.around(line.box for line in lines)
+    is_writing = sum(line.box.area for line in lines) > 0.2 * written.area
+    pictures = tuple(
+        picture for picture in sheet.pictures if not (is_writing and picture.shared_area(written) > 0.5 * written.area)
+    )
+    curves = tuple(curve for curve in sheet.curves if not (is_writing and written.holds_centre_of(curve)))
+    rules = sheet.rules + (scan.sheet.rules if is_writing and pictures != sheet.pictures else ())
+    return Scan(
+        replace(sheet, lines=sheet.lines + lines, rules=rules, pictures=pictures, curves=curves),
+        so_far.notice or scan.notice,
+    )

@@ -1,0 +1,70 @@
+"""Finds what is not writing in the picture of a page: rules, pictures and bullets."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from ocr.geometry import Box
+from ocr.scans.ink import mark_boxes, marks, paint, window
+from ocr.scans.networks import Pixels
+from ocr.scans.words import Run, Seen
+from ocr.sheet import Word
+
+# In ems.
+_SHORTEST_RULE = 2.2
+_THICKEST_RULE = 0.4
+_SMALLEST_PICTURE = 4
+
+
+def without(ink: Pixels, boxes: Sequence[Box], margin: float) -> Pixels:
+    rest = ink.copy()
+    for box in boxes:
+        paint(rest, box.grown(margin), 0)
+    return rest
+
+
+def find_rules(ink: Pixels, words: Sequence[Box], em: float) -> list[Box]:
+    rest = without(ink, words, -0.05 * em)
+    length = max(round(_SHORTEST_RULE * em), 3) | 1
+    rules = []
+    for along, across in (((1, length), (3, 1)), ((length, 1), (1, 3))):
+        # Thickened first, so that a rule that wavers or leans stays in one piece.
+        thick = cv2.dilate(rest, np.ones(across, np.uint8))
+        found = marks(cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones(along, np.uint8)))
+        for box, area in zip(mark_boxes(found), found[:, 4].tolist(), strict=True):
+            if (half := area / max(box.width, box.height) / 2 - 1) < _THICKEST_RULE * em / 2:
+                half = min(max(half, 0.5), 0.08 * em)
+                level = box._replace(top=box.centre_y - half, bottom=box.centre_y + half)
+                rules.append(
+                    level if along[0] == 1 else box._replace(left=box.centre_x - half, right=box.centre_x + half)
+                )
+    return rules
+
+
+def find_pictures(grey: Pixels, ink: Pixels, words: Sequence[Box], rules: Sequence[Box], em: float) -> list[Box]:
+    step = max(round(em / 4), 1)
+    dark = (grey < 0.55 * np.percentile(grey[::8, ::8], 75)).astype(np.uint8)
+    rest = without(without(ink, rules, 0.3 * em) | dark, words, 0.3 * em)
+    size = (max(grey.shape[1] // step, 1), max(grey.shape[0] // step, 1))
+    coarse = (cv2.resize(rest * 255, size, interpolation=cv2.INTER_AREA) > 25).astype(np.uint8)
+    found = marks(cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))
+    found = found[
+        (found[:, 2:4].min(axis=1) * step > _SMALLEST_PICTURE * em) & (found[:, 4] > 0.12 * found[:, 2] * found[:, 3])
+    ]
+    # A frame, a tinted panel or the scanner's dark border has the text inside it.
+    return [box for box in mark_boxes(found * step) if sum(map(box.shared_area, words)) < 0.08 * box.area]
+
+
+def with_bullet(run: Run, rest: Pixels) -> Run:
+    """The detector leaves out most bullets. `rest` is the ink that no word explains."""
+    first, em = run.seen[0].word.box, run.size
+    before = window(rest, Box(first.left - 2.5 * em, first.top - 0.1 * em, first.left, first.bottom + 0.1 * em))
+    if run.direction != "ltr" or not before.any() or len(found := marks(np.ascontiguousarray(before))) != 1:
+        return run
+    left, top, width, height, area = found[0].tolist()
+    is_dot = 0.2 * em < height < 0.65 * em and 0.75 < width / height < 1.33 and area > 0.65 * width * height
+    if not is_dot or abs(top + height / 2 - 0.6 * em) > 0.2 * em:
+        return run
+    left += max(first.left - 2.5 * em, 0)
+    return Run.of([Seen(Word("•", first._replace(left=left, right=left + width), em)), *run.seen])

@@ -1,0 +1,154 @@
+"""Makes lines of the detector's runs, which break at wide spaces and now and then leap a gutter."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+from shapely import STRtree
+from shapely import box as rectangle
+
+from ocr.geometry import Box
+from ocr.scans.words import Run, Seen
+from ocr.sheet import Line
+
+# In ems.
+_NARROWEST_GUTTER = 0.55
+_STRETCHED_SPACE = 1.15
+_WIDEST_SPACE = 2.6
+_ALIGNED = 0.3
+_SAME_SIZE = 1.13
+_BOLD = 1.27
+
+
+class Index:
+    """Finds the boxes that touch a box."""
+
+    def __init__(self, boxes: Sequence[Box]) -> None:
+        self._boxes = boxes
+        self._tree = STRtree([rectangle(*box) for box in boxes])
+
+    def numbers(self, box: Box) -> list[int]:
+        return sorted(self._tree.query(rectangle(*box)).tolist())
+
+    def touching(self, box: Box) -> list[Box]:
+        return [self._boxes[number] for number in self.numbers(box)]
+
+
+def regroup(runs: Sequence[Run], rules: Sequence[Box]) -> list[Run]:
+    level = [run for run in runs if run.direction in ("ltr", "rtl")]
+    words = Index([seen.word.box for run in level for seen in run.seen])
+    walls = Index([rule for rule in rules if rule.height > rule.width])
+    lines = [part for row in _rows(level) for part in _split(row, words, walls)]
+    return lines + [run for run in runs if run.direction not in ("ltr", "rtl")]
+
+
+def _rows(runs: Sequence[Run]) -> Iterator[Run]:
+    """Chains the runs that continue each other."""
+    runs = sorted(runs, key=lambda run: run.box.left)
+    index, taken = Index([run.box for run in runs]), set[int]()
+    for first in range(len(runs)):
+        chain: list[Run] = []
+        number: int | None = first
+        while number is not None and number not in taken:
+            taken.add(number)
+            chain.append(run := runs[number])
+            end = max((seen.word.box for seen in run.seen), key=lambda box: box.right)
+            ahead = end._replace(left=end.right, right=end.right + _WIDEST_SPACE * run.size)
+            number = next((n for n in index.numbers(ahead) if n not in taken and _continues(end, run, runs[n])), None)
+        if chain:
+            longest = max(chain, key=lambda run: run.box.width)
+            ordered = chain[::-1] if longest.direction == "rtl" else chain
+            yield replace(Run.of([seen for run in ordered for seen in run.seen], longest.direction), size=longest.size)
+
+
+def _continues(end: Box, run: Run, other: Run) -> bool:
+    start = min((seen.word.box for seen in other.seen), key=lambda box: box.left)
+    alike = max(run.size, other.size) < 1.6 * min(run.size, other.size)
+    return (
+        alike and start.left > end.right - 0.6 * run.size and end.overlap_y(start) > 0.6 * min(end.height, start.height)
+    )
+
+
+def _split(row: Run, words: Index, walls: Index) -> Iterator[Run]:
+    gaps = [_between(before.word.box, after.word.box) for before, after in pairwise(row.seen)]
+    usual = median(gap.width for gap in gaps) if len(gaps) > 2 else 0
+    start = 0
+    for end, gap in enumerate(gaps, 1):
+        is_marker = end == start + 1 and len(row.seen[start].word.text) <= 3
+        if _parts_lines(gap, row.size, words, walls, may_be_narrow=gap.width > 1.3 * usual and not is_marker):
+            yield Run.of(row.seen[start:end], row.direction)
+            start = end
+    yield Run.of(row.seen[start:], row.direction) if start else row
+
+
+def _between(one: Box, other: Box) -> Box:
+    left = min(one.right, other.right)
+    return Box(left, max(one.top, other.top), max(one.left, other.left, left), max(one.bottom, other.bottom))
+
+
+def _parts_lines(gap: Box, em: float, words: Index, walls: Index, may_be_narrow: bool) -> bool:
+    if gap.width < 0.25 * em:
+        return False
+    if gap.width > _WIDEST_SPACE * em or walls.touching(gap._replace(top=gap.centre_y, bottom=gap.centre_y)):
+        return True
+    if gap.width > _STRETCHED_SPACE * em:
+        # A stretched space has the paragraph's other lines above or below it.
+        if not words.touching(Box(gap.left + 0.4 * em, gap.top - em, gap.right - 0.4 * em, gap.bottom + em)):
+            return True
+        return _aligned_beside(gap, em, words) >= 3
+    return may_be_narrow and gap.width > _NARROWEST_GUTTER * em and _aligned_beside(gap, em, words) >= 5
+
+
+def _aligned_beside(gap: Box, em: float, words: Index) -> int:
+    """How many lines start or end at the white channel that runs up and down from the gap."""
+    most = 0
+    for edge, inwards in ((gap.right, -1), (gap.left, 1)):
+        left, right = sorted((edge + inwards * _ALIGNED * em, edge + inwards * _NARROWEST_GUTTER * em))
+        channel = Box(left, gap.top - 10 * em, right, gap.bottom + 10 * em)
+        blocks = words.touching(channel)
+        top = max((box.bottom for box in blocks if box.centre_y < gap.top), default=channel.top)
+        bottom = min((box.top for box in blocks if box.centre_y > gap.bottom), default=channel.bottom)
+        beside = Box(edge - _ALIGNED * em, top, edge + _ALIGNED * em, bottom)
+        most = max(most, sum(top < box.centre_y < bottom for box in words.touching(beside)))
+    return most
+
+
+def steady_sizes(sizes: Sequence[float], weights: Sequence[int]) -> list[float]:
+    """Each measured size replaced by the commonest one near it, so that noise makes no headings."""
+    measured, weight = np.log(np.maximum(sizes, 0.1)), np.array(weights)
+    steady, open_ = measured.copy(), np.ones(len(sizes), bool)
+    # A short line is measured on few letters.
+    reach = np.log(_SAME_SIZE) * np.where(weight < 8, 1.8, 1)
+    while open_.any():
+        bins = np.round((measured - measured.min()) / 0.02).astype(int)
+        support = np.convolve(np.bincount(bins[open_], weight[open_] + 1), [1, 2, 3, 2, 1])[2:-2]
+        peak = measured[open_][support[bins[open_]].argmax()]
+        near = open_ & (np.abs(measured - peak) <= reach)
+        steady[near], open_ = peak, open_ & ~near
+    return list(np.exp(steady).tolist())
+
+
+def finish(runs: Sequence[Run]) -> list[Line]:
+    if not runs:
+        return []
+    sizes = steady_sizes([run.size for run in runs], [len(run.text) for run in runs])
+    weights = [seen.stroke / size for run, size in zip(runs, sizes, strict=True) for seen in run.seen if seen.stroke]
+    strokes = [seen.stroke for run in runs for seen in run.seen if seen.stroke]
+    # Blur thickens small print, so a bold stroke must be wide both for its size and for the page.
+    usual_weight, usual_stroke = (median(weights), median(strokes)) if strokes else (1, 1)
+    return [
+        _line(run, size, _BOLD * max(usual_weight * size * 0.9, usual_stroke))
+        for run, size in zip(runs, sizes, strict=True)
+    ]
+
+
+def _line(run: Run, size: float, bold_stroke: float) -> Line:
+    bold = len(run.text) > 3 and _mostly_over(run.seen, bold_stroke)
+    words = tuple(replace(seen.word, size=size, bold=bold) for seen in run.seen)
+    return Line(words, run.box, size, run.direction, scanned=True)
+
+
+def _mostly_over(seen: Sequence[Seen], stroke: float) -> bool:
+    return sum(len(each.word.text) * (1 if each.stroke > stroke else -3) for each in seen) > 0

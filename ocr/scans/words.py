@@ -1,0 +1,162 @@
+"""Measures the words of a cut: their boxes, their size, and the marks that stand off the baseline."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ocr.geometry import Box
+from ocr.scans.cuts import EAST_ASIAN, Cut, Span
+from ocr.scans.ink import marks
+from ocr.scans.networks import Pixels
+from ocr.sheet import Word
+from ocr.text import one_line
+
+Direction = Literal["ltr", "rtl", "vertical", "sideways"]
+
+# Heights in ems.
+_CAPITAL = 0.69
+_SMALL_LETTER = 0.47
+_IDEOGRAPH = 0.92
+_TALL = re.compile(r"[A-ZÀ-ÞА-ЯΑ-Ω0-9bdfhiklбйфάέήίόύώδθλ]")
+_SHORT = re.compile(r"[a-zа-яα-ω]")
+_LAST_DIGITS = re.compile(r"(?<=\S)\d{1,3}(?=[.,;:]?$)")
+_CLOSING = re.compile(r"[;:!?,.]+[\"'”’]?")
+_OLD_STYLE_ZERO = re.compile(r"(?<![^\W\d])\d[\do,]*(?:o[\d,]*)(?![^\W\d])")
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """A word, with what the picture says about it."""
+
+    word: Word
+    score: float = 1
+    scripted: bool = False
+    """It has a subscript or a superscript."""
+    stroke: float = 0
+    """The width of its strokes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Words along one baseline."""
+
+    seen: tuple[Seen, ...]
+    box: Box
+    size: float
+    direction: Direction = "ltr"
+
+    @classmethod
+    def of(cls, seen: Sequence[Seen], direction: Direction = "ltr") -> "Run":
+        size = max(seen, key=lambda each: len(each.word.text)).word.size
+        return cls(tuple(seen), Box.around(each.word.box for each in seen), size, direction)
+
+    @property
+    def text(self) -> str:
+        return "".join(" " * (not each.word.joined) + each.word.text for each in self.seen).strip()
+
+
+def measure(cut: Cut, spans: Sequence[Span], direction: Direction) -> Run | None:
+    spans = [span._replace(text=text) for span in spans if (text := _tidied(span.text))]
+    if not spans:
+        return None
+    text = "".join(span.text for span in spans)
+    found = _own_marks(cut)
+    baseline, em = _baseline_and_em(found, text, cut.height)
+    top, bottom = (baseline - 0.8 * em) / cut.height, (baseline + 0.2 * em) / cut.height
+    size = em * cut.strip.height / cut.height
+    seen: list[Seen] = []
+    for span in spans:
+        box = cut.strip.part(span.left / cut.width, max(span.right, span.left + 1) / cut.width, top, bottom)
+        inside = found[(found[:, 0] + found[:, 2] / 2 >= span.left) & (found[:, 0] + found[:, 2] / 2 <= span.right)]
+        raised, lowered = _off_baseline(inside, baseline, em)
+        # Old print sets a thin space before these.
+        joined = bool(seen and _CLOSING.fullmatch(span.text)) and box.left - seen[-1].word.box.right < 0.35 * size
+        word = Seen(
+            Word(span.text, box, size, joined=joined), span.score, bool((raised | lowered).any()), _stroke(cut, span)
+        )
+        seen += _with_mark_apart(word, raised[np.argsort(inside[:, 0])])
+    if direction == "ltr" and _runs_leftwards(text):
+        direction = "rtl"
+    return Run.of(seen, direction)
+
+
+def _tidied(text: str) -> str:
+    text = one_line(text).strip("\u200e\u200f")
+    return _OLD_STYLE_ZERO.sub(lambda number: number[0].replace("o", "0"), text)
+
+
+def _runs_leftwards(text: str) -> bool:
+    classes = [unicodedata.bidirectional(character) for character in text]
+    return classes.count("R") + classes.count("AL") > classes.count("L") / 2
+
+
+def _own_marks(cut: Cut) -> Pixels:
+    """Without dust, rules and what reaches in from the neighbouring lines."""
+    found = marks(cut.ink)
+    _, tops, _, heights, _ = found.T
+    at_edge = (tops == 0) | (tops + heights == cut.height)
+    central = (tops < 0.5 * cut.height) & (tops + heights > 0.5 * cut.height)
+    own: Pixels = found[(central | ~at_edge) & (heights > 0.08 * cut.height) & (heights < cut.height)]
+    return own
+
+
+def _baseline_and_em(found: Pixels, text: str, height: int) -> tuple[float, float]:
+    _, tops, _, heights, _ = found.T
+    letters = heights >= 0.5 * np.percentile(heights, 85) if len(found) else heights > 0
+    tall, short = len(_TALL.findall(text)), len(_SHORT.findall(text))
+    if letters.any() and len(EAST_ASIAN.findall(text)) > (tall + short) / 4:
+        top, bottom = np.percentile(tops, 5), np.percentile(tops + heights, 95)
+        em = (bottom - top) / _IDEOGRAPH
+        baseline = bottom - 0.16 * em
+    elif letters.any() and tall + short > 0.3 * len(text):
+        baseline = np.percentile((tops + heights)[letters], 40)
+        rises = baseline - tops[letters]
+        # Ranked so as to fall among the tall letters, under brackets and accents.
+        share = min(tall / letters.sum(), 1)
+        em = np.percentile(rises, 100 - 45 * share) / _CAPITAL if share > 0.06 else np.median(rises) / _SMALL_LETTER
+    else:
+        baseline, em = 0.7 * height, 0.72 * height
+    return float(baseline), float(min(max(em, 0.35 * height), 1.2 * height))
+
+
+def _off_baseline(found: Pixels, baseline: float, em: float) -> tuple[Pixels, Pixels]:
+    """Which marks are raised and which lowered. Quotation marks and commas are smaller than either."""
+    _, tops, _, heights, _ = found.T
+    lettered = heights > 0.33 * em
+    raised = lettered & (tops + heights < baseline - 0.2 * em)
+    return raised, lettered & (tops > baseline - 0.36 * em) & (tops + heights > baseline + 0.08 * em)
+
+
+def _with_mark_apart(seen: Seen, raised: Pixels) -> list[Seen]:
+    """Raised digits at a word's end become a word of their own; flattened, 10⁶ would read as 106."""
+    word, count = seen.word, int(raised.sum())
+    digits = _LAST_DIGITS.search(word.text)
+    if not digits or not 0 < count <= len(digits[0]) or EAST_ASIAN.search(word.text):
+        return [seen]
+    start, end = digits.end() - count, digits.end()
+    if not raised[-(len(word.text) - start) :].sum() == count:
+        return [seen]
+    parts = []
+    for first, last in ((0, start), (start, end), (end, len(word.text))):
+        if last > first:
+            left, right = (word.box.left + word.box.width * at / len(word.text) for at in (first, last))
+            box = word.box._replace(left=left, right=right)
+            part = replace(
+                word, text=word.text[first:last], box=box, joined=word.joined or first > 0, raised=first == start
+            )
+            parts.append(replace(seen, word=part))
+    return parts
+
+
+def _stroke(cut: Cut, span: Span) -> float:
+    """Twice the ink over its outline; in grey levels, since a stroke is only two or three pixels wide."""
+    depth = 255 - cut.pixels[:, max(int(span.left) - 1, 0) : int(span.right) + 2].astype(np.float32)
+    if not depth.size:
+        return 0
+    depth = np.maximum(depth - np.percentile(depth, 40), 0)
+    outline = np.abs(np.diff(depth, axis=0)).sum() + np.abs(np.diff(depth, axis=1)).sum()
+    return float(2 * depth.sum() / outline) if outline else 0
