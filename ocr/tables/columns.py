@@ -90,15 +90,16 @@ def _are_apart(left: _Group, right: _Group, crossing: _Group, walled: bool) -> b
         return False
     left_rows, right_rows = _rows(left), _rows(right)
     both = left_rows & right_rows
+    headings = max((item.row for item in crossing), default=-1) < min(both, default=0)
     if walled:
         # Where rules part columns, white space has to make a better case.
         asides = sum(item.piece.text.startswith(("(", "[")) for item in right)
         fewer = min(len(left_rows), len(right_rows))
-        if len(both) < max(2, fewer / 2) or (crossing and asides > len(right) / 2):
+        numbers = sum(item.piece.is_value for item in right) - asides
+        if len(both) < max(2, fewer / 2) or (crossing and numbers < len(right) / 3 and (asides or not headings)):
             return False
     if not crossing:
         return True
-    headings = max(item.row for item in crossing) < min(both, default=0)
     return len(both) > len(crossing) or (headings and 2 * len(both) >= len(crossing))
 
 

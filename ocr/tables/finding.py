@@ -1,9 +1,8 @@
 """Finds the tables on a sheet."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
-from statistics import median
 
 from ocr.blocks import Block
 from ocr.geometry import Box
@@ -12,7 +11,7 @@ from ocr.sheet import Line, Sheet
 from ocr.tables.blocks import table_block
 from ocr.tables.entries import Grid
 from ocr.tables.frames import Frame, find_frames
-from ocr.tables.growth import grown_down, grown_up, seeds, with_labels
+from ocr.tables.growth import grown_down, grown_up, seeds, widest_pitch, with_labels
 from ocr.tables.judging import is_table
 from ocr.tables.pieces import Piece, Pieces, Row, box_of, pieces_of, rows_of
 from ocr.tables.prose import Prose, is_caption, is_long, is_note
@@ -21,6 +20,8 @@ from ocr.tables.ruling import Ruling
 
 # In ems: how much further apart two rows may be for the rule between them.
 _ROOM_FOR_RULE = 0.95
+# A first try may have started from a line above the table.
+_MOST_TRIES = 2
 
 
 def take_tables(sheet: Sheet, number: int) -> tuple[list[Block], Sheet]:
@@ -59,22 +60,22 @@ class _Finder:
             top = frame.box.top if kept[0] is rows[0] else text.top
             box = frame.box._replace(top=top, bottom=frame.box.bottom if kept[-1] is rows[-1] else text.bottom)
             kept = self._with_outer_rows(kept, frame)
-            if grid := self._take(kept, box):
+            if grid := self._take(kept, replace(frame, box=box)):
                 yield grid, Box.around((box, grid.layout.box))
 
     def unframed(self) -> Iterator[tuple[Grid, Box]]:
-        tried: set[Piece] = set()
-        for seed in seeds(self._pieces, self._prose):
-            if not (tried.isdisjoint(seed) and self._pieces.taken.isdisjoint(seed)):
+        failures: Counter[Piece] = Counter()
+        for seed in seeds(self._pieces, self._prose, self._ruling):
+            if min(failures[piece] for piece in seed) >= _MOST_TRIES or not self._pieces.taken.isdisjoint(seed):
                 continue
             rows = grown_down([seed], self._pieces, self._prose)
             if sum(len(row) > 1 for row in rows) < 2:
                 continue
-            whole = grown_up(rows, self._pieces, self._prose)
+            whole = grown_up(rows, self._pieces, self._prose, max(widest_pitch(rows[:5]), 1.6) + _ROOM_FOR_RULE / 2)
             if grid := self._take(rows_of(self._filled(whole)), None):
                 yield grid, grid.layout.box
-            elif len(rows) > 4:
-                tried.update(piece for row in rows for piece in row)
+            else:
+                failures.update(piece for row in rows for piece in row)
 
     def lines_left(self, boxes: list[Box]) -> Iterator[Line]:
         taken = self._pieces.taken
@@ -95,15 +96,14 @@ class _Finder:
         rows = with_labels(rows, frame.box, self._pieces, self._prose)
         if frame.gridded and len(rows) > 2:
             return rows
-        pitch = median([(b[0].y - a[0].y) / b[0].size for a, b in pairwise(rows)] or [1.5])
-        reach = min(pitch, 2) + _ROOM_FOR_RULE
+        reach = min(widest_pitch(rows) or 1.5, 2) + _ROOM_FOR_RULE
         below = grown_down(rows, self._pieces, self._prose, reach)
         above = grown_up(rows, self._pieces, self._prose, reach)
         added_above, added_below = above[: -len(rows)], below[len(rows) :]
         width = max(map(len, rows))
         return [*_if_rows(added_above, width), *rows, *_if_rows(added_below, width)]
 
-    def _take(self, rows: list[Row], frame: Box | None) -> Grid | None:
+    def _take(self, rows: list[Row], frame: Frame | None) -> Grid | None:
         grid = grid_of(rows, self._ruling)
         if not grid or not is_table(grid, self._sheet, frame):
             return None

@@ -31,12 +31,12 @@ class Frame:
 
 
 def find_frames(ruling: Ruling, pieces: Pieces, prose: Prose) -> list[Frame]:
-    """Largest first, because a table's inner rules make frames too."""
+    """Grids first, as a page's own rules may frame them; then the largest, as a table's inner rules make frames too."""
     grids, loose = _grids(ruling)
     lines = [Frame(Box(s.start, s.at, s.end, s.at), False) for s in (*loose, *ruling.shade_edges)]
     parts = sorted((part for part in grids + lines if part.box.width >= _NARROWEST), key=lambda part: part.box.top)
     frames = {*_stacks(parts, pieces, prose), *grids}
-    return sorted((f for f in frames if f.box.height > _EMPTY_BAND), key=lambda f: (-f.box.area, not f.gridded, f.box))
+    return sorted((f for f in frames if f.box.height > _EMPTY_BAND), key=lambda f: (not f.gridded, -f.box.area, f.box))
 
 
 def _grids(ruling: Ruling) -> tuple[list[Frame], list[Stroke]]:

@@ -12,19 +12,36 @@ from ocr.tables.ruling import Ruling
 
 # In ems, from the middle of one line to the middle of the next.
 _FURTHEST_ROW = 3.3
-_FURTHEST_HEADING = 2.6
 _MOST_LONE_LINES = 4
-_MOST_HEADING_ROWS = 5
+_MOST_HEADING_ROWS = 7
+# In points.
+_BESIDE_RULE = 20
 
 Gap = tuple[float, float]
 
 
-def seeds(pieces: Pieces, prose: Prose) -> Iterator[Row]:
-    """Runs of two or more pieces on one baseline that no running text comes between."""
+def seeds(pieces: Pieces, prose: Prose, ruling: Ruling) -> Iterator[Row]:
+    """Rows that may be a table's first: those under a rule before the rest, since the rule says how wide they are."""
+    yield from _rows_under_rules(pieces, prose, ruling)
+    yield from _short_runs(pieces, prose)
+
+
+def _rows_under_rules(pieces: Pieces, prose: Prose, ruling: Ruling) -> Iterator[Row]:
+    for at, start, end in ruling.floors:
+        above = rows_of(pieces.touching(Box(start, at - _BESIDE_RULE, end, at)))
+        below = rows_of(pieces.touching(Box(start, at, end, at + _BESIDE_RULE)))
+        if above and below and min(len(prose.lines(above[-1])), len(prose.lines(below[0]))) > 1:
+            text = box_of((above[-1], below[0]))
+            if start - 2 < text.left and text.right < end + 2 and not all(piece in prose for piece in below[0]):
+                yield below[0]
+
+
+def _short_runs(pieces: Pieces, prose: Prose) -> Iterator[Row]:
+    """Two or more pieces on one baseline that no running text comes between."""
     for row in rows_of(pieces):
         run: Row = []
         for piece in [*row, None]:
-            if piece and prose.paragraph_lines(piece) < 3:
+            if piece and prose.paragraph_lines(piece) < 3 and not piece.line.display:
                 run.append(piece)
                 continue
             if len(prose.lines(run)) > 1 and not is_caption(run):
@@ -38,41 +55,50 @@ def grown_down(rows: list[Row], pieces: Pieces, prose: Prose, reach: float = _FU
     grown, lone = list(rows), list[Row]()
     while gaps and len(lone) <= _MOST_LONE_LINES:
         row = _next_row((lone or grown)[-1], box, pieces, prose, reach)
-        if not row or is_caption(row) or is_note(row):
-            break
-        if len(lines := prose.lines(row)) == 1 and _crossed(gaps, lines) and lines[0].box.width > 0.75 * box.width:
+        if not row or _ends_table(row, gaps, box, prose):
             break
         if len(row) == 1:
-            if _crossed(gaps, row) and row[0] in prose:
-                break
             lone.append(row)
         elif _crossed(gaps, row) > (len(gaps) - 1) // 3:
             break
         else:
             grown += [*lone, row]
             gaps, box, lone = _narrowed(gaps, row), Box.around((box, box_of([row]))), []
-        reach = _FURTHEST_ROW
+        reach = max(_FURTHEST_ROW, min(1.4 * widest_pitch(grown[-6:]), 1.5 * _FURTHEST_ROW))
     return grown + _last_lines(grown[-1], lone, gaps)
 
 
-def grown_up(rows: list[Row], pieces: Pieces, prose: Prose, reach: float = _FURTHEST_HEADING) -> list[Row]:
+def grown_up(rows: list[Row], pieces: Pieces, prose: Prose, reach: float) -> list[Row]:
     """Adds headings, which may cross the gaps between columns, but not the first."""
     gaps, box = _gaps(rows), box_of(rows)
     added: list[Row] = []
     while gaps and len(added) < _MOST_HEADING_ROWS:
-        row = _next_row((added or rows)[-1 if added else 0], box, pieces, prose, -reach)
-        if not row or is_caption(row) or _crossed(gaps[:1], row) or any(piece in prose for piece in row):
+        row = _next_row(added[-1] if added else rows[0], box, pieces, prose, -reach)
+        if not row or _ends_table(row, gaps, box, prose):
             break
-        em = row[0].size
-        if row[0].box.left < box.left - 3 * em or row[-1].box.right > box.right + 3 * em:
+        em, titles_section = row[0].size, len(row) == 1 and row[0].box.left < gaps[0][0]
+        if row[0].box.left < box.left - 3 * em or row[-1].box.right > box.right + 3 * em or em > 1.3 * rows[0][0].size:
             break
-        if len(row) == 1 and (is_long(row[0]) or em > 1.1 * rows[0][0].size):
+        if titles_section and any(len(each) > 1 for each in added) and row[0].box.right > gaps[0][1]:
+            break
+        if not titles_section and (_crossed(gaps[:1], row) or any(is_long(p) and p in prose for p in row)):
             break
         added.append(row)
-        reach = min(reach, 2)
-    while added and len(added[-1]) == 1 and added[-1][0].box.left < gaps[0][1]:
+    while added and len(added[-1]) == 1 and (added[-1][0].box.left < gaps[0][1] or is_long(added[-1][0])):
         added.pop()
     return added[::-1] + rows
+
+
+def widest_pitch(rows: list[Row]) -> float:
+    """In ems."""
+    return max(((below[0].y - above[0].y) / below[0].size for above, below in pairwise(rows)), default=0)
+
+
+def _ends_table(row: Row, gaps: list[Gap], box: Box, prose: Prose) -> bool:
+    lines = prose.lines(row)
+    if len(lines) == 1 and _crossed(gaps, lines) and (row[0] in prose or lines[0].box.width > 0.75 * box.width):
+        return True
+    return is_caption(row) or is_note(row)
 
 
 def with_labels(rows: list[Row], frame: Box, pieces: Pieces, prose: Prose) -> list[Row]:

@@ -22,18 +22,28 @@ def heading_lines(rows: list[Row], box: Box, columns: list[Column], ruling: Ruli
             break
         if any(len(row) > 1 for row in above):
             return index
-    return _unruled_heading_lines(rows, columns, next((index for index in data if index), 1))
+    return _unruled_heading_lines(rows, columns, next((index for index in data if index), 0) or _bold_lines(rows))
 
 
 def _unruled_heading_lines(rows: list[Row], columns: list[Column], first_data: int) -> int:
     """The lines above the first numbers, as far as the second one that has a label."""
     labelled = False
     for index, row in enumerate(rows[:first_data]):
+        if index and _is_bold(rows[index - 1]) and not _is_bold(row) and not row[0].text.startswith("("):
+            return index
         if row[0].box.left < columns[0].right:
             if index and (len(row) == 1 or labelled) and not row[0].text[:1].islower():
                 return index
             labelled = True
     return first_data
+
+
+def _bold_lines(rows: list[Row]) -> int:
+    return next((index for index, row in enumerate(rows[:_MOST_LINES]) if not _is_bold(row)), 1) or 1
+
+
+def _is_bold(row: Row) -> bool:
+    return all(piece.words[0].bold for piece in row)
 
 
 def _is_data(row: Row, columns: list[Column]) -> bool:

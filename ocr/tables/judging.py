@@ -3,37 +3,42 @@
 import re
 from itertools import pairwise
 
-from ocr.geometry import Box
 from ocr.sheet import Sheet
+from ocr.tables.drawings import is_drawing
 from ocr.tables.entries import Entry, Grid
+from ocr.tables.frames import Frame
 from ocr.tables.pieces import BULLETS
 from ocr.tables.prose import is_long
+from ocr.tables.ruling import between, covered
 
 _MARKER = re.compile(r"\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.):]|\[[\w+]{1,12}\]|[-–—*·]|\W")
 _PAGE_NUMBER = re.compile(r"\d{1,4}")
 _INDEX_ENTRY = re.compile(r"[^\W\d].*, \d+$")
+_PAGE_LIST = re.compile(r"(?:\d+(?:–\d+)?,(?: |$))+\d*")
+_IDEOGRAPH = re.compile("[\u4e00-\u9fff][:：]?")
 _EQUATION_NUMBER = re.compile(r"\([A-Z]?[\d.]+[a-z]?\)")
-_PLAIN_NUMBER = str.maketrans("−", "-", "%,$ ")
-_TICK = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _CODE = re.compile(r"[;{}=#]|//|/\*|\w\(")
 
 
-def is_table(grid: Grid, sheet: Sheet, frame: Box | None) -> bool:
+def is_table(grid: Grid, sheet: Sheet, frame: Frame | None) -> bool:
     """`frame` is what rules or shades mark out around the text."""
     columns = _by_column(grid)
-    walled = any(column.wall is not None for column in grid.layout.columns[1:])
-    if _full_rows(grid) < 2 or _is_irregular(grid) or _is_drawing(grid, sheet, frame or grid.layout.box):
+    walled = _is_walled(grid)
+    gridded = walled and frame is not None and frame.gridded
+    if _full_rows(grid) < 2 or _is_irregular(grid) or is_drawing(grid, sheet, (frame or grid.layout).box):
         return False
-    if frame and walled and grid.row_ruled:
+    if gridded and grid.row_ruled:
         return True
-    if _is_prose(columns) or _is_code(grid):
+    if _is_prose(columns) or _is_code(grid) or _share([_is_aligned(grid, column) for column in columns]) < 0.7:
         return False
-    if frame and walled:
+    if gridded:
         return True
     if _is_list(columns) or _is_contents(grid, columns):
         return False
+    if frame is None and _share([bool(_IDEOGRAPH.fullmatch(entry.text)) for entry in grid.entries]) > 0.25:
+        return False  # Chinese labels are spaced out to one width
     if _has_ruled_head(grid) or walled:
-        return _full_rows(grid) > 2 or (frame is not None and (grid.width > 2 or _has_numbers(grid, columns)))
+        return _full_rows(grid) > 2 or (frame is not None and grid.width > 2)
     return _stands_unruled(grid, columns, framed=frame is not None)
 
 
@@ -59,46 +64,30 @@ def _full_rows(grid: Grid) -> int:
     return sum(count > 1 for count in counts)
 
 
+def _is_walled(grid: Grid) -> bool:
+    """Whether some vertical rule runs down most of the text, between two columns."""
+    layout = grid.layout
+    walls = [column.wall for column in layout.columns[1:] if column.wall is not None]
+    strokes = (between(layout.ruling.walls, wall - 1, wall + 3) for wall in walls)
+    return any(covered(each, layout.box.top, layout.box.bottom) > 0.5 for each in strokes)
+
+
 def _is_irregular(grid: Grid) -> bool:
     """The boxes of a form, or the labels of a diagram, share few columns."""
     body = [entry for entry in grid.entries if entry.top >= grid.head]
     spanning = sum(1 < len(entry.columns) < grid.width for entry in body)
     filled = sum(len(entry.columns) * (entry.bottom - entry.top + 1) for entry in grid.entries)
-    return spanning > max(2, len(body) / 4) or filled < grid.width * grid.height / 4
-
-
-def _is_drawing(grid: Grid, sheet: Sheet, box: Box) -> bool:
-    em = grid.entries[0].lines[0].size
-    text_area = sum(line.box.width * line.size for entry in grid.entries for line in entry.lines)
-    if text_area < box.area / 40:
-        return True
-    near = box.grown(em / 2)
-    curves = [c for c in sheet.curves if near.holds_centre_of(c) and c.width < box.width and c.height < box.height]
-    large = sum(max(curve.width, curve.height) > 2 * em for curve in curves)
-    pictured = sum(box.shared_area(p) for p in sheet.pictures if p.area < 1.5 * box.area)
-    bars = sum(near.holds_centre_of(shade) and shade.width < box.width / 2 for shade in sheet.shades)
-    filled = sum(len(e.columns) * (e.bottom - e.top + 1) for e in grid.entries) / (grid.width * grid.height)
-    if _has_axis(grid) and len(grid.entries) < 0.85 * grid.width * grid.height:
-        return True
-    if grid.row_ruled and filled > 0.7:
-        return False
-    marked = large > 1 or len(curves) > 2 * grid.width * grid.height or (bars > 2 and filled < 0.6)
-    return marked or pictured > box.area / 3
-
-
-def _has_axis(grid: Grid) -> bool:
-    """Whether the numbers down the left side fall in even steps."""
-    labels = (line.text.translate(_PLAIN_NUMBER) for e in grid.entries if e.first == 0 for line in e.lines)
-    ticks = [float(label) for label in labels if _TICK.fullmatch(label)]
-    steps = {round(a - b, 6) for a, b in pairwise(ticks)}
-    return len(ticks) > 3 and len(steps) == 1 and min(steps) > 0 and ticks[-1] < 1000
+    crowded = sum(
+        len(e.lines) > 1 and any(b.y - a.y < 0.75 * min(a.size, b.size) for a, b in pairwise(e.lines)) for e in body
+    )
+    return spanning + crowded > max(2, len(body) / 4) or filled < grid.width * grid.height / 4
 
 
 def _is_prose(columns: list[list[Entry]]) -> bool:
     """Columns of a page: the first is running text, and no other is of numbers."""
     shares = [_share([is_long(line) for entry in column for line in entry.lines]) for column in columns]
     numbers = any(_share([entry.is_value for entry in column]) > 0.6 for column in columns[1:])
-    return shares[0] > 0.5 and not numbers
+    return (shares[0] > 0.5 or min(shares) > 0.35) and not numbers
 
 
 def _is_code(grid: Grid) -> bool:
@@ -121,6 +110,9 @@ def _is_marker(entry: Entry) -> bool:
 
 def _is_contents(grid: Grid, columns: list[list[Entry]]) -> bool:
     if _share([bool(_INDEX_ENTRY.match(entry.text)) for entry in grid.entries]) > 0.4:
+        return True
+    lists = _share([bool(_PAGE_LIST.fullmatch(entry.text)) for entry in grid.entries])
+    if lists > 0.07 and not _has_ruled_head(grid):
         return True
     pages = [int(entry.text) for entry in columns[-1] if _PAGE_NUMBER.fullmatch(entry.text)]
     if len(pages) < max(2, 0.7 * len(columns[-1])) or (_has_ruled_head(grid) and not columns[-1][0].is_value):
@@ -147,9 +139,7 @@ def _has_numbers(grid: Grid, columns: list[list[Entry]]) -> bool:
 
 def _stands_unruled(grid: Grid, columns: list[list[Entry]], framed: bool) -> bool:
     rows = _full_rows(grid)
-    if _share([_is_aligned(column[1:]) for column in columns]) < 0.7 or rows < 3:
-        return False
-    if _share([entry.lines[0].line.display for entry in grid.entries]) > 0.3:
+    if rows < 3 or _share([entry.lines[0].line.display for entry in grid.entries]) > 0.3:
         return False
     dense = len(grid.entries) >= 0.6 * grid.width * grid.height
     if _has_numbers(grid, columns):
@@ -160,16 +150,18 @@ def _stands_unruled(grid: Grid, columns: list[list[Entry]], framed: bool) -> boo
         word.bold for word in columns[0][-1].words
     )
     flush = _is_flush_left(columns[0][1:])
-    return (framed and grid.width > 2) or (flush and rows > 3 and (headed or (grid.width > 2 and rows > 4)))
+    return (framed and (grid.width > 2 or headed)) or (flush and rows > 3 and (headed or (grid.width > 2 and rows > 4)))
 
 
-def _is_aligned(column: list[Entry]) -> bool:
-    boxes = [entry.box for entry in column if len(entry.columns) == 1]
-    if len(boxes) < 2 or all(entry.is_value for entry in column):
+def _is_aligned(grid: Grid, column: list[Entry]) -> bool:
+    body = [entry for entry in column if len(entry.columns) == 1 and entry.top >= grid.head]
+    if len(body) < 2:
         return True
-    slack = column[0].lines[0].size / 3
-    steps = [(a.left - b.left, a.right - b.right, a.centre_x - b.centre_x) for a, b in pairwise(boxes)]
-    return _share([min(map(abs, step)) < slack for step in steps]) >= 0.5
+    # Numbers may be aligned at their decimal points.
+    slack = body[0].lines[0].size * (1.1 if all(entry.is_value for entry in body) else 0.35)
+    steps = [(a.left - b.left, a.right - b.right, a.centre_x - b.centre_x) for a, b in pairwise(e.box for e in body)]
+    indented = column[0].first == 0 and len({round(entry.box.left / slack) for entry in body}) <= len(body) / 2
+    return indented or _share([min(map(abs, step)) < slack for step in steps]) >= 0.5
 
 
 def _is_flush_left(column: list[Entry]) -> bool:

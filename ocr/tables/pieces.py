@@ -104,6 +104,8 @@ def side_by_side(left: Piece, right: Piece) -> Piece:
 
 def with_signs_attached(row: Row, ruling: Ruling) -> Row:
     """A currency sign or a bullet is often set far from what it belongs to."""
+    if _LEADER_DOTS <= sum(piece.text == "." for piece in row) < len(row) and row[-1].text != ".":
+        row = [piece for piece in row if piece.text != "."]
     attached = row[:1]
     for piece in row[1:]:
         last = attached[-1]

@@ -10,6 +10,8 @@ from ocr.tables.ruling import between
 
 # In ems: wider than an ordinary space.
 _TIGHT_GAP = 0.4
+# In ems: so close that the words of a spanning heading seldom fall there by chance.
+_ALIGNED = 0.12
 
 
 def place(layout: Layout) -> list[list[Entry]]:
@@ -66,7 +68,7 @@ class _Placer:
         em = piece.size
         boxes = [(part.box, self._columns[column]) for part, (column, _) in zip(parts, runs, strict=True)]
         offsets = [(b.left - c.left, b.right - c.right, b.centre_x - (c.left + c.right) / 2) for b, c in boxes]
-        aligned = any(max(map(abs, edge)) < 0.35 * em for edge in zip(*offsets, strict=True))
+        aligned = any(max(map(abs, edge)) < _ALIGNED * em for edge in zip(*offsets, strict=True))
         inside = all(left > -em / 2 and right < em / 2 for left, right, _ in offsets)
         plain = (
             all(part.is_value for part in parts[1:]) and piece.y > self._layout.rows[self._layout.head - 1][-1].y + 1

@@ -63,10 +63,12 @@ def is_note(row: Row) -> bool:
 
 def _stretched_runs(row: Row) -> Iterator[Row]:
     runs = [row[:1]]
-    for left, right in pairwise(row):
-        gap = (right.box.left - left.box.right) / left.size
+    gaps = [(right.box.left - left.box.right) / left.size for left, right in pairwise(row)]
+    for index, (left, right) in enumerate(pairwise(row)):
+        gap = gaps[index]
         after_stop = bool(_SENTENCE_END.search(left.text)) and right.text[:1].isupper()
-        if gap > (_WIDEST_STOP if after_stop else _WIDEST_SPACE if left.line is right.line else 0):
+        even = sum(abs(gap - other) < 0.02 for other in gaps[max(index - 1, 0) : index + 2]) > 1
+        if gap > (_WIDEST_STOP if after_stop or even else _WIDEST_SPACE if left.line is right.line else 0):
             runs.append([])
         runs[-1].append(right)
     for run in runs:

@@ -1,7 +1,7 @@
 """Puts entries into rows, and finds those that span several."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -34,7 +34,19 @@ def grid_of(rows: list[Row], ruling: Ruling) -> Grid | None:
         entry.top, entry.bottom = bisect_left(ends, entry.top), bisect_right(starts, entry.bottom) - 1
     grid = Grid(layout, entries, len(groups), bisect_left(starts, layout.head), wrapping.row_ruled)
     _Lengthener(grid).run()
+    _widen_section_titles(grid)
     return grid
+
+
+def _widen_section_titles(grid: Grid) -> None:
+    """If one label that has its row to itself runs over several columns, they all stand across the table."""
+    counts = Counter(row for entry in grid.entries for row in range(entry.top, entry.bottom + 1))
+    titles = [
+        e for e in grid.entries if e.top >= grid.head and not e.first and e.top == e.bottom and counts[e.top] == 1
+    ]
+    if any(title.last for title in titles):
+        for title in titles:
+            title.last = grid.width - 1
 
 
 def _row_lines(entries: list[Entry], layout: Layout, wrapping: Wrapping) -> list[list[int]]:

@@ -19,6 +19,7 @@ Pair = tuple[Entry, Entry]
 class Wrapping:
     def __init__(self, layout: Layout, lines: list[list[Entry]]) -> None:
         self._layout, self._lines = layout, lines
+        self._capitalised = _capitalised_columns(lines[layout.head :])
         self._pairs = self._stacked_pairs()
         self.bands = self._bands()
         """For each printed line, how many rules lie above it."""
@@ -156,7 +157,8 @@ class Wrapping:
             return False
         reading_on = sum(self._reads_on(*pair) for pair in pairs)
         if len(pairs) >= max(2, len(upper_line), len(self._layout.columns) - 1):
-            return reading_on == len(pairs) and all(len(upper.lines[0].words) > 1 for upper, _ in pairs)
+            wordy = all(len(upper.lines[0].words) > 1 or upper.first in self._capitalised for upper, _ in pairs)
+            return reading_on == len(pairs) and wordy
         if line[0].first == 0:
             return pairs[0][1] is line[0] and (self._reads_on(*pairs[0]) or self._hangs(index, *pairs[0]))
         wordy = all(len(upper.lines[0].words) > 2 for upper, _ in pairs)
@@ -181,7 +183,7 @@ class Wrapping:
         if _OPEN_END.search(above.text[-6:]) and len(above.text) > 2:
             return True
         starts_small = below.words[0].kind == "text" and (below.text[:1].islower() or below.text[:1] in "(&")
-        wordy = len(above.words) > 1 or above.text[:1].isupper()
+        wordy = len(above.words) > 1 or above.text[:1].isupper() or upper.first in self._capitalised
         return starts_small and wordy and self._is_full(upper, lower)
 
     def _is_full(self, upper: Entry, lower: Entry) -> bool:
@@ -190,6 +192,15 @@ class Wrapping:
         above, below = upper.lines[0], lower.lines[0]
         needed = above.box.width + below.words[0].box.width + 1.5 * above.size
         return not above.is_value and needed > 0.85 * (columns[upper.last].right - columns[upper.first].left)
+
+
+def _capitalised_columns(lines: list[list[Entry]]) -> set[int]:
+    """Where cells start with a capital, a line that does not goes on from the one above."""
+    entries = [entry for line in lines for entry in line]
+    capitals = Counter(entry.first for entry in entries if entry.text[:1].isupper())
+    return {
+        column for column, count in Counter(e.first for e in entries).items() if capitals[column] >= max(2, count / 5)
+    }
 
 
 def _are_two_values(upper: Entry, lower: Entry) -> bool:
