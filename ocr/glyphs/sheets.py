@@ -1,51 +1,64 @@
 """A page's own text as a sheet."""
 
+from collections import Counter
+
 import pymupdf
 
 from ocr.geometry import Box
-from ocr.sheet import Line, Sheet, Word
+from ocr.glyphs.gaps import WIDEST_SPACE, cut_at_gaps
+from ocr.glyphs.vertical import take_turned_lines
+from ocr.glyphs.visibility import visible_glyphs
+from ocr.glyphs.words import formula_word, line_of
+from ocr.maths.accents import join_accents
+from ocr.maths.alignment import write_display
+from ocr.maths.chunks import Habits
+from ocr.maths.displays import DisplayRow, Strip, find_displays
+from ocr.maths.inline import find_formulas
+from ocr.maths.items import Field
+from ocr.maths.rows import rows_of
+from ocr.maths.structures import build_structures
+from ocr.pdf.drawing import read_drawing
+from ocr.pdf.drawing_marks import Drawing, Glyph
+from ocr.pdf.file import upright_size
+from ocr.sheet import Line, Sheet
+
+_FEWEST_TO_TURN = 12
+"""Glyphs: fewer are a stamp on a picture."""
 
 
 def read_sheet(page: pymupdf.Page) -> Sheet:
-    m = page.rotation_matrix
-    lines = []
-    for block in page.get_text("rawdict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]:
-        for line in block["lines"]:
-            words: list[Word] = []
-            space = True
-            for span in line["spans"]:
-                run: list = []
-                for char in [*span["chars"], None]:
-                    if char and not char["c"].isspace():
-                        run.append(char)
-                        continue
-                    if run:
-                        box = Box.around(Box(*(pymupdf.Rect(c["bbox"]) * m)) for c in run)
-                        f = span["flags"]
-                        if words and box.left - words[-1].box.right > 1.2 * span["size"]:
-                            lines.append(_line(words))
-                            words = []
-                        text = "".join(c["c"] for c in run)
-                        words.append(Word(text, box, span["size"], "text", not space, *(bool(f & b) for b in (16, 2, 8, 1))))
-                        space, run = False, []
-                    space = space or bool(char)
-            if words:
-                lines.append(_line(words))
-    rules, shades, curves = [], [], []
-    for path in page.get_drawings():
-        for item in path["items"]:
-            box = Box(*((pymupdf.Rect(item[1]) if item[0] == "re" else pymupdf.Rect(item[1], item[-1]) if item[0] != "qu" else item[1].rect).normalize() * m))
-            if item[0] in ("l", "re") and min(box.width, box.height) < 2.5:
-                rules.append(box)
-            elif item[0] == "re" and "s" in path["type"]:
-                rules += [box._replace(right=box.left), box._replace(left=box.right), box._replace(top=box.bottom), box._replace(bottom=box.top)]
-            elif item[0] == "re":
-                shades += [box] if path["fill"] != (1, 1, 1) else []
-            else:
-                curves.append(box)
-    pictures = tuple(Box(*(pymupdf.Rect(i["bbox"]) * m)) for i in page.get_image_info())
-    return Sheet(Box(*page.rect), tuple(lines), tuple(rules), tuple(shades), pictures, tuple(curves))
+    drawing = read_drawing(page)
+    if turn := _turn(drawing.glyphs):
+        drawing = read_drawing(page, turn)
+    return sheet_of(drawing, Box(0, 0, *upright_size(page, turn)), turn)
 
 
-def _line(words: list[Word]) -> Line:
-    return Line(tuple(words), Box.around(w.box for w in words), max(words, key=lambda w: len(w.text)).size)
+def sheet_of(drawing: Drawing, bounds: Box, turn: float = 0) -> Sheet:
+    level, lines = take_turned_lines(visible_glyphs(drawing))
+    habits = Habits.of(level)
+    field = Field(level)
+    join_accents(field)
+    rules = build_structures(field, drawing.rules)
+    rows = cut_at_gaps(rows_of(field.glyphs(), WIDEST_SPACE), rules)
+    strips = [Strip(row, find_formulas(row, habits)) for row in rows]
+    displays = find_displays(strips, rules)
+    displayed = {strip for display in displays for row in display for strip in row.strips + row.tags}
+    lines += [line_of(strip.row, strip.reading.formulas) for strip in strips if strip not in displayed]
+    lines += map(_display_line, displays)
+    lines.sort(key=lambda line: (line.box.top, line.box.left))
+    marks = rules, drawing.shades, drawing.pictures, drawing.curves
+    return Sheet(bounds, tuple(lines), *map(tuple, marks), turn=turn)
+
+
+def _turn(glyphs: list[Glyph]) -> int:
+    """The quarter turns, in degrees, that make most of the text level."""
+    for angle, count in Counter([glyph.angle for glyph in glyphs]).most_common(1):
+        if angle % 90 == 0 and count > max(len(glyphs) / 2, _FEWEST_TO_TURN):
+            return -angle % 360
+    return 0
+
+
+def _display_line(rows: list[DisplayRow]) -> Line:
+    latex, tag = write_display(rows)
+    box, size = Box.around(row.box for row in rows), max(row.size for row in rows)
+    return Line((formula_word(latex, box, size),), box, size, display=True, tag=tag)

@@ -1,0 +1,1 @@
+"""Finds formulas among a page's glyphs and writes them as LaTeX, by fonts and geometry."""

@@ -1,0 +1,48 @@
+"""Writes the rows of a displayed formula, lined up as they are printed."""
+
+from collections import Counter
+
+from ocr.maths.displays import DisplayRow, is_relation
+from ocr.maths.latex import write
+from ocr.maths.rows import is_level
+from ocr.pdf.drawing_marks import Glyph
+
+
+def write_display(rows: list[DisplayRow]) -> tuple[str, str]:
+    """The LaTeX and its number. Where several rows have numbers, each keeps its own inside the LaTeX."""
+    tags = [row.tag for row in rows if row.tag]
+    if len(rows) == 1:
+        return write(rows[0].glyphs), rows[0].tag
+    column = _shared_column(rows)
+    lines = [write(row.glyphs) if column is None else _split(row.glyphs, column) for row in rows]
+    if len(tags) > 1:
+        name = "gather*" if column is None else "align*"
+        lines = [rf"{line} \tag{{{row.tag}}}" if row.tag else line for line, row in zip(lines, rows, strict=True)]
+    else:
+        name = "gathered" if column is None else "aligned"
+    body = r" \\ ".join(f"{{}}{line}" if line.startswith("[") else line for line in lines)
+    return rf"\begin{{{name}}} {body} \end{{{name}}}", tags[0] if len(tags) == 1 else ""
+
+
+def _shared_column(rows: list[DisplayRow]) -> float | None:
+    """Where most rows have a relation; failing that their left edge, or None if they are centred."""
+    places = Counter(
+        place
+        for row in rows
+        for place in {round(g.left) for g in row.glyphs if is_relation(g) and is_level(g, row.strips[0].row.base)}
+    )
+    if places:
+        place = min(places, key=lambda place: (-places[place] - places[place + 1], place))
+        if places[place] + places[place + 1] > 1:
+            return place - 1
+    centres = [row.box.centre_x for row in rows]
+    if max(centres) - min(centres) < rows[0].size / 2:
+        return None
+    first = next((glyph.left for glyph in rows[0].glyphs if is_relation(glyph)), 0)
+    hanging = all(row.glyphs[0].left > first - 1 for row in rows[1:])
+    return first - 1 if hanging else 0
+
+
+def _split(glyphs: list[Glyph], column: float) -> str:
+    before = write([glyph for glyph in glyphs if glyph.left < column])
+    return f"{before} &{write([glyph for glyph in glyphs if glyph.left >= column])}".lstrip()

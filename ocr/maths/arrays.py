@@ -1,0 +1,140 @@
+"""Matrices, binomials and cases: rows that tall delimiters hold together."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from statistics import pstdev
+
+from ocr.maths import symbols
+from ocr.maths.items import SMALLER, Field, centre_on, compound
+from ocr.maths.latex import is_tall, join, write
+from ocr.maths.rows import LEFT, Row, rows_of
+from ocr.pdf.drawing_marks import Glyph
+
+Fence = tuple[Glyph | None, Glyph | None]
+
+_MATRICES = {"()": "pmatrix", "[]": "bmatrix", r"\{\}": "Bmatrix", "||": "vmatrix", r"\|\|": "Vmatrix"}
+_COLUMN_GAP = 0.52
+"""In ems: more than the space beside any operator."""
+_WIDEST_CASE_GAP = 3.2
+_WIDEST_CASES = 45
+
+
+def fences(glyphs: list[Glyph]) -> Iterator[Fence]:
+    """Tall delimiters in pairs of one height, and braces that have no partner."""
+    waiting: dict[int, list[Glyph]] = {}
+    for glyph in sorted(filter(is_tall, glyphs), key=LEFT):
+        level = round(glyph.centre_y / 2)
+        stack = next((waiting[key] for key in (level, level - 1, level + 1) if key in waiting), None)
+        stack = waiting.setdefault(level, []) if stack is None else stack
+        partner = next((other for other in stack[:-5:-1] if _pair_up(other, glyph)), None)
+        if partner:
+            stack.remove(partner)
+            yield partner, glyph
+        elif glyph.text not in symbols.CLOSING:
+            stack.append(glyph)
+        elif glyph.text == "}":
+            yield None, glyph
+    yield from ((glyph, None) for stack in waiting.values() for glyph in stack if glyph.text == "{")
+
+
+def _pair_up(left: Glyph, right: Glyph) -> bool:
+    if right.text in symbols.BARS:
+        fits = left.text == right.text
+    else:
+        fits = (
+            right.text in symbols.CLOSING and left.text in symbols.OPENING and (left.text == "{") == (right.text == "}")
+        )
+    return fits and abs(left.height - right.height) < 0.15 * left.size
+
+
+def take_array(field: Field, left: Glyph | None, right: Glyph | None) -> None:
+    fence = [glyph for glyph in (left, right) if glyph]
+    if not all(glyph in field for glyph in fence):
+        return
+    side = fence[0]
+    inside = _inside(field, left, right, side)
+    rows = sorted(rows_of(inside), key=lambda row: row.base.y)
+    if len(rows) < 2 or not _are_stacked(rows):
+        return
+    cells = _cells(rows, side.size)
+    whole = compound(_array_latex(cells, left, right, rows), inside + fence, side)
+    centre_on(whole, side.centre_y)
+    field.replace(inside + fence, whole)
+
+
+def _are_stacked(rows: list[Row]) -> bool:
+    """Rows of very different sizes are a line and a stray script."""
+    sizes = sorted(row.base.size for row in rows)
+    return sizes[-2] > SMALLER * sizes[-1] or any(row.base.centred for row in rows)
+
+
+def _inside(field: Field, left: Glyph | None, right: Glyph | None, side: Glyph) -> list[Glyph]:
+    em = side.size
+    start = left.centre_x if left else side.left - _WIDEST_CASES * em
+    end = right.centre_x if right else side.right + _WIDEST_CASES * em
+    margin = 0.12 * em if side.height > 1.5 * em else 0.05 * em
+    glyphs = [g for g in field.within(start, side.top - margin, end, side.bottom + margin) if g not in (left, right)]
+    return glyphs if left and right else _until_gap(glyphs, side, 1 if left else -1)
+
+
+def _until_gap(glyphs: list[Glyph], brace: Glyph, direction: int) -> list[Glyph]:
+    """A lone brace holds what follows it, up to a wide gap, an equation number or the next column of text."""
+    kept: list[Glyph] = []
+    em, edge = brace.size, direction * brace.centre_x
+    ordered = sorted(glyphs, key=lambda glyph: direction * glyph.centre_x)
+    for index, glyph in enumerate(ordered):
+        near, far = sorted((direction * glyph.left, direction * glyph.right))
+        if near - edge > 0.7 * em and kept:
+            on_axis = abs(glyph.y - brace.y) < 0.15 * em
+            rest = [other for other in ordered[index : index + 12] if abs(other.centre_x - glyph.centre_x) < 3 * em]
+            baselines = {round(other.y) for other in kept}
+            alone = all(abs(other.y - glyph.y) < 0.5 * em for other in rest)
+            strange = not any(abs(other.y - y) < 1 for other in rest for y in baselines)
+            if near - edge > _WIDEST_CASE_GAP * em or (on_axis and alone) or strange:
+                break
+        kept.append(glyph)
+        edge = max(edge, far)
+    if kept and kept[-1].text in (".", ",") and abs(kept[-1].y - brace.y) < 0.15 * em:
+        kept.pop()
+    return kept
+
+
+def _cells(rows: list[Row], em: float) -> list[list[list[Glyph]]]:
+    """Columns part where every row has a gap."""
+    starts: list[float] = []
+    em = min(em, max(row.base.size for row in rows))
+    gap = _COLUMN_GAP * em if em > SMALLER * rows[0].base.size else 0.3 * em
+    right = -1e9
+    for glyph in sorted((glyph for row in rows for glyph in row.glyphs), key=LEFT):
+        if glyph.left - right > gap:
+            starts.append(glyph.left)
+        right = max(right, glyph.right)
+    cells: list[list[list[Glyph]]] = [[[] for _ in starts] for _ in rows]
+    for line, row in zip(cells, rows, strict=True):
+        for glyph in row.glyphs:
+            line[bisect_right(starts, glyph.left) - 1].append(glyph)
+    return cells
+
+
+def _array_latex(cells: list[list[list[Glyph]]], left: Glyph | None, right: Glyph | None, rows: list[Row]) -> str:
+    table = [[write(cell) for cell in line] for line in cells]
+    opening, closing = (symbols.DELIMITERS[glyph.text] if glyph else "." for glyph in (left, right))
+    if left and opening + closing == "()" and len(table) == 2 and len(table[0]) == 1 and _is_binomial(left, rows):
+        return rf"\binom{{{table[0][0]}}}{{{table[1][0]}}}"
+    body = r" \\ ".join(" & ".join(line).rstrip("& ") if "\\&" not in line[-1] else " & ".join(line) for line in table)
+    if right is None and len(table[0]) <= 2:
+        return rf"\begin{{cases}} {body} \end{{cases}}"
+    if name := _MATRICES.get(opening + closing):
+        return rf"\begin{{{name}}} {body} \end{{{name}}}"
+    flush = pstdev(row.left for row in rows) < 1
+    columns = ("l" if flush else "c") * len(table[0])
+    return join([rf"\left{opening}", rf"\begin{{array}}{{{columns}}} {body} \end{{array}}", rf"\right{closing}"])
+
+
+def _is_binomial(left: Glyph, rows: list[Row]) -> bool:
+    """A binomial's rows lie further apart than those of a column vector, or are in script size."""
+    upper, lower = rows[0].base, rows[1].base
+    if upper.size < SMALLER * left.size:
+        return True
+    simple = not any(glyph.centred or glyph.face.bold for row in rows for glyph in row.glyphs)
+    return simple and 1.3 < (lower.y - upper.y) / upper.size < 1.5 and left.height < 2.55 * left.size

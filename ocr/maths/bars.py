@@ -1,0 +1,169 @@
+"""Fractions, roots, overlines and wide accents: what a horizontal mark holds together."""
+
+from ocr.geometry import Box
+from ocr.maths import symbols
+from ocr.maths.atoms import base_of
+from ocr.maths.items import AXIS, SMALLER, Compound, Field, centre_on, compound, ink_of
+from ocr.maths.latex import write
+from ocr.maths.rows import rows_of
+from ocr.pdf.drawing_marks import Glyph
+
+_WIDE_ACCENTS = {"\u0302": r"\widehat", "\u0303": r"\widetilde", "\u20d7": r"\overrightarrow", "\u0304": r"\overline"}
+_WIDE_ACCENTS |= {"\u0305": r"\overline"}
+
+
+def take_rule(field: Field, rule: Box) -> bool:
+    """Builds whatever the rule is part of, and says whether there was anything."""
+    if _root(field, rule):
+        return True
+    above, below = nearest_row(field, rule, upwards=True), nearest_row(field, rule, upwards=False)
+    return _fraction(field, rule, above, below) or _line(field, rule, above, below) or _underscore(field, rule)
+
+
+def nearest_row(field: Field, mark: Box, *, upwards: bool) -> list[Glyph]:
+    """The row next above or below a mark, as far as it lies within the mark's width."""
+    y = mark.centre_y
+    reach = 1.8 * field.body_size
+
+    def beside(reach: float) -> list[Glyph]:
+        found = field.within(mark.left, y - reach * upwards, mark.right, y + reach * (not upwards))
+        return [glyph for glyph in found if (glyph.bottom < mark.bottom + 1 if upwards else glyph.top > mark.top - 1)]
+
+    def distance(glyph: Glyph) -> float:
+        return y - glyph.bottom if upwards else glyph.top - y
+
+    glyphs = beside(reach) or beside(2 * reach)
+    if not glyphs:
+        return []
+    nearest = min(glyphs, key=distance)
+    needed = distance(nearest) + max(glyph.height + 0.6 * glyph.size for glyph in glyphs)
+    rows = rows_of(beside(needed) if needed > reach else glyphs)
+    return next((row.glyphs for row in rows if nearest in row.glyphs), [])
+
+
+def is_mathematical(glyphs: list[Glyph]) -> bool:
+    return any(glyph.face.maths or glyph.text in symbols.GREEK for glyph in glyphs) or (
+        len(glyphs) <= 3 and all(glyph.face.italic for glyph in glyphs)
+    )
+
+
+def _spare(glyphs: list[Glyph], rule: Box) -> tuple[float, float]:
+    """How far the rule reaches beyond the glyphs at each end."""
+    return min(g.left for g in glyphs) - rule.left, rule.right - max(g.right for g in glyphs)
+
+
+def _fraction(field: Field, rule: Box, above: list[Glyph], below: list[Glyph]) -> bool:
+    if not (above and below):
+        return False
+    top, bottom = base_of(above), base_of(below)
+    em = max(top.size, bottom.size)
+    spares = _spare(above, rule), _spare(below, rule)
+    if any(min(ends) < -0.2 * em or abs(ends[0] - ends[1]) > 0.45 * em for ends in spares):
+        return False
+    slack = min(sum(ends) for ends in spares) / em
+    clearance = max(rule.top - ink_of(above).bottom, ink_of(below).top - rule.bottom) / em
+    if slack > 0.9 or clearance > 0.95 or rule.height > 0.2 * em:
+        return False
+    in_line = _has_neighbour_on_axis(field, rule, em)
+    alone = slack < 0.3 and rule.top - top.y > 0.1 * em and (is_mathematical(above + below) or len(above + below) < 7)
+    if not (in_line or alone) or (not in_line and (_runs_on(field, above) or _runs_on(field, below))):
+        return False
+    whole = compound(
+        rf"\frac{{{write(above)}}}{{{write(below)}}}", above + below, max(top, bottom, key=_size), rule=rule
+    )
+    centre_on(whole, rule.centre_y)
+    field.replace(above + below, whole)
+    return True
+
+
+def _size(glyph: Glyph) -> float:
+    return glyph.size
+
+
+def _has_neighbour_on_axis(field: Field, rule: Box, em: float) -> bool:
+    y = rule.centre_y
+    beside = field.within(rule.left - 1.7 * em, y - 0.6 * em, rule.left, y + 0.6 * em)
+    beside += field.within(rule.right, y - 0.6 * em, rule.right + 1.7 * em, y + 0.6 * em)
+    return any(abs(glyph.y - AXIS * glyph.size - y) < 0.13 * glyph.size for glyph in beside)
+
+
+def _runs_on(field: Field, row: list[Glyph]) -> bool:
+    """Whether the row is only a stretch of a longer line."""
+    base, ink = base_of(row), ink_of(row)
+    reach = 0.75 * base.size
+    near = field.within(ink.left - reach, base.y - base.size, ink.right + reach, base.y)
+    return any(glyph not in row and abs(glyph.y - base.y) < 0.1 and glyph.text.isalpha() for glyph in near) and not (
+        is_mathematical(row)
+    )
+
+
+def _line(field: Field, rule: Box, above: list[Glyph], below: list[Glyph]) -> bool:
+    for command, row in ((r"\overline", below), (r"\underline", above)):
+        if not row:
+            continue
+        base, ink = base_of(row), ink_of(row)
+        clearance = ink.top - rule.bottom if row is below else rule.top - ink.bottom
+        fits = all(abs(spare) < 0.28 * base.size for spare in _spare(row, rule))
+        single = row is below and len(row) == 1
+        if (
+            fits
+            and clearance < 0.33 * base.size
+            and (is_mathematical(row) or single)
+            and rule.height < 0.15 * base.size
+        ):
+            if row is above and sum(not glyph.face.maths and glyph.text.isalpha() for glyph in row) > 3:
+                continue
+            if row is above and not any(glyph.text.isalpha() or isinstance(glyph, Compound) for glyph in row):
+                continue
+            field.replace(row, compound(f"{command}{{{write(row)}}}", row, base, rule=rule))
+            return True
+    return False
+
+
+def _underscore(field: Field, rule: Box) -> bool:
+    """TeX draws an underscore as a rule."""
+    em = field.body_size
+    if rule.width > 0.6 * em:
+        return False
+    for glyph in field.within(rule.left - em, rule.top - 0.7 * em, rule.left, rule.bottom):
+        if abs(glyph.y - rule.bottom) < 0.08 * glyph.size and -0.1 < rule.left - glyph.right < 0.15 * glyph.size:
+            face = glyph.face._replace(maths=False)
+            field.replace([], Glyph("_", face, glyph.size, glyph.right, rule.right, glyph.y, *rule))
+            return True
+    return False
+
+
+def _root(field: Field, rule: Box) -> bool:
+    reach = 2 * field.body_size
+    near = field.within(rule.left - reach, rule.top - 1, rule.left + 1, rule.top + 3 * reach)
+    for sign in near:
+        if sign.text == "√" and max(abs(sign.ink_right - rule.left), abs(sign.top - rule.top)) < 0.25 * sign.size:
+            return build_root(field, sign, rule)
+    return False
+
+
+def build_root(field: Field, sign: Glyph, rule: Box) -> bool:
+    inside = [g for g in field.within(rule.left, rule.bottom, rule.right, sign.bottom) if g is not sign]
+    if not inside:
+        return False
+    base = base_of(inside)
+    corner = field.within(sign.ink_left - 0.5 * base.size, sign.top - 0.2 * base.size, rule.left, sign.centre_y)
+    small = [glyph for glyph in corner if glyph is not sign and glyph.size < SMALLER * base.size]
+    index = small if any(glyph.right > sign.ink_left + 0.15 * base.size for glyph in small) else []
+    degree = f"[{write(index)}]" if index else ""
+    parts = [sign, *index, *inside]
+    field.replace(parts, compound(rf"\sqrt{degree}{{{write(inside)}}}", parts, base, rule=rule))
+    return True
+
+
+def take_wide_accent(field: Field, mark: Glyph) -> None:
+    field.remove([mark])
+    row = nearest_row(field, mark.ink, upwards=False)
+    sign = symbols.COMBINING.get(mark.text, "\u20d7")
+    if row and ink_of(row).top - mark.bottom < 0.4 * mark.size and sign in symbols.ACCENTS:
+        base = base_of(row)
+        whole = compound(f"{_WIDE_ACCENTS.get(sign) or symbols.ACCENTS[sign]}{{{write(row)}}}", row, base)
+        whole.top = mark.top
+        field.replace(row, whole)
+    else:
+        field.replace([], mark)

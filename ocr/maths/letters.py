@@ -1,0 +1,70 @@
+"""LaTeX for single characters and for words, in their alphabets and with their accents."""
+
+import unicodedata
+
+from ocr.maths import symbols
+from ocr.maths.items import Compound
+from ocr.pdf.drawing_marks import UNKNOWN, Glyph
+
+_STRUCK_OUT = "\u0338"
+_STYLES = {"rm": "mathrm", "bf": "mathbf", "bold italic": "boldsymbol", "tt": "mathtt"}
+
+
+def style_of(glyph: Glyph | None) -> str | None:
+    """The style of a letter that may be part of a word; None for any other glyph."""
+    if glyph is None or not glyph.text.isalpha() or glyph.text in symbols.LATEX or isinstance(glyph, Compound):
+        return None
+    style = _style(glyph)
+    is_variable = style == "" or (not glyph.text.isascii() and (glyph.face.maths or style != "rm"))
+    return None if is_variable or glyph.text in symbols.COMBINING else style
+
+
+def _style(glyph: Glyph) -> str:
+    face = glyph.face
+    if face.alphabet:
+        return face.alphabet
+    if face.bold:
+        return "bold italic" if face.italic else "bf"
+    return "tt" if face.mono else "rm" if not face.italic else "" if face.maths else "textit"
+
+
+def word_latex(word: str, style: str) -> str:
+    if style in ("", "textit"):
+        return word
+    return rf"\{_STYLES.get(style) or f'math{style}'}{{{word}}}" if word.isascii() else text_latex(word)
+
+
+def text_latex(text: str) -> str:
+    return rf"\text{{{text}}}"
+
+
+def letter_latex(glyph: Glyph) -> str:
+    if glyph.text in symbols.LATEX:
+        return _character(glyph.text, glyph)
+    latex: list[str] = []
+    for character in unicodedata.normalize("NFD", glyph.text):
+        if latex and character in symbols.ACCENTS:
+            dotted = {r"\imath": "i", r"\jmath": "j"}.get(latex[-1], latex[-1])
+            latex[-1] = f"{symbols.ACCENTS[character]}{{{dotted}}}"
+        elif latex and character == _STRUCK_OUT:
+            latex[-1] = rf"\not{latex[-1]}" if latex[-1][0] == "\\" else rf"\not {latex[-1]}"
+        else:
+            latex.append(_character(character, glyph))
+    return " ".join(latex)
+
+
+def _character(character: str, glyph: Glyph) -> str:
+    face = glyph.face
+    if character in symbols.COMBINING and character not in symbols.LATEX:
+        return f"{symbols.ACCENTS.get(symbols.COMBINING[character], UNKNOWN)}{{}}"
+    if latex := symbols.LATEX.get(character):
+        bold = face.bold and (character in symbols.GREEK or character in symbols.LETTERLIKE)
+        return rf"\boldsymbol{{{latex}}}" if bold else latex
+    if character in symbols.PRIMES:
+        return r"\prime" * symbols.PRIMES[character]
+    if character.isdigit() and character.isascii():
+        return word_latex(character, "bb" if face.alphabet == "bb" else "bf" if face.bold else "")
+    if character.isascii():
+        return word_latex(character, _style(glyph)) if character.isalpha() else character
+    is_fragment = "\u239b" <= character <= "\u23b7" or character in "⏐╭╮╰╯⇥⏞⏟" or unicodedata.combining(character)
+    return UNKNOWN if is_fragment or character == UNKNOWN else text_latex(character)

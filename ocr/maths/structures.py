@@ -1,0 +1,110 @@
+"""Builds the two-dimensional parts of formulas, the narrowest first, so that inner ones are ready for outer ones."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ocr.geometry import Box
+from ocr.maths import symbols
+from ocr.maths.accents import is_wide
+from ocr.maths.arrays import fences, take_array
+from ocr.maths.bars import take_rule, take_wide_accent
+from ocr.maths.items import Field
+from ocr.maths.limits import take_brace, take_limits, take_relation
+from ocr.maths.pieces import assemble
+from ocr.maths.rows import runs_of
+from ocr.pdf.drawing_marks import Glyph
+
+Step = tuple[float, Callable[[], object]]
+
+_CORNER = 2
+"""In points: rules whose ends are this close belong to a table or a frame."""
+_MOST_BARS = 2000
+"""A page with more free rules than this is a drawing."""
+_WIDEST_PLAIN_BAR = 25
+"""In ems, on a page without maths fonts."""
+
+
+def build_structures(field: Field, rules: list[Box]) -> list[Box]:
+    """Gives back the rules that are not part of any formula."""
+    free = set(rules)
+    assemble(field, free)
+    glyphs = field.glyphs()
+    has_maths = any(glyph.face.maths for glyph in glyphs)
+
+    def use(rule: Box) -> None:
+        if take_rule(field, rule):
+            free.discard(rule)
+
+    bars = [bar for bar in _loose_bars(free) if has_maths or bar.width < _WIDEST_PLAIN_BAR * field.body_size]
+    steps: list[Step] = [(bar.width, partial(use, bar)) for bar in bars if len(bars) < _MOST_BARS]
+    steps += _symbol_steps(field, glyphs)
+    steps += _name_steps(field, glyphs)
+    for left, right in fences(glyphs):
+        width = right.right - left.left if left and right else 1e6 - (left.left if left else 0)
+        steps.append((width, partial(take_array, field, left, right)))
+    for _, step in sorted(steps, key=lambda step: step[0]):
+        step()
+    return [rule for rule in rules if rule in free]
+
+
+def _loose_bars(rules: set[Box]) -> list[Box]:
+    """Horizontal rules that meet no other rule at their ends."""
+    ends: dict[tuple[int, int], list[Box]] = defaultdict(list)
+
+    def corners(rule: Box) -> list[tuple[int, int]]:
+        level = rule.width > rule.height
+        points = (
+            [(x, rule.centre_y) for x in (rule.left, rule.right)]
+            if level
+            else [(rule.centre_x, y) for y in (rule.top, rule.bottom)]
+        )
+        return [(round(x / _CORNER), round(y / _CORNER)) for x, y in points]
+
+    for rule in rules:
+        for corner in corners(rule):
+            ends[corner].append(rule)
+
+    def meets(bar: Box) -> bool:
+        cells = ((x + dx, y + dy) for x, y in corners(bar) for dx in (0, -1, 1) for dy in (0, -1, 1))
+        near = (rule for cell in cells for rule in ends.get(cell, ()) if rule != bar)
+        return any(bar.overlap_x(rule) > -0.6 and bar.overlap_y(rule) > -0.3 for rule in near)
+
+    return sorted(rule for rule in rules if rule.width > 2 * rule.height and rule.width > 1.5 and not meets(rule))
+
+
+def _symbol_steps(field: Field, glyphs: list[Glyph]) -> Iterator[Step]:
+    def once(take: Callable[[Field, Glyph], object], glyph: Glyph) -> None:
+        if glyph in field:
+            take(field, glyph)
+
+    for glyph in glyphs:
+        text = glyph.text
+        if text.isalpha() and not (glyph.face.alphabet == "bb" and text == "E") and text not in symbols.COMBINING:
+            continue
+        width = glyph.ink_right - glyph.ink_left
+        if text[0] in symbols.LARGE or text == "E":
+            yield width, partial(once, lambda field, glyph: take_limits(field, [glyph]), glyph)
+        elif text in symbols.RELATIONS:
+            yield width, partial(once, take_relation, glyph)
+        elif text in ("⏞", "⏟"):
+            yield width + 1, partial(once, take_brace, glyph)
+        elif is_wide(glyph):
+            yield width, partial(once, take_wide_accent, glyph)
+
+
+def _name_steps(field: Field, glyphs: list[Glyph]) -> Iterator[Step]:
+    """Names such as "lim" and "arg max", whose limit may be centred under both words or under the last."""
+
+    def take(*choices: list[Glyph]) -> None:
+        any(all(glyph in field for glyph in name) and take_limits(field, name) for name in choices if name)
+
+    text = "".join([glyph.text[0] for glyph in glyphs])
+    for match in symbols.TAKES_LIMITS.finditer(text):
+        start, end = match.span()
+        before = glyphs[start - 1] if start else None
+        if before and before.text.isalpha() and abs(glyphs[start].left - before.right) < 0.1 * before.size:
+            continue
+        name = glyphs[start:end]
+        if not name[0].face.italic:
+            yield name[-1].right - name[0].left, partial(take, name, runs_of(name)[-1])

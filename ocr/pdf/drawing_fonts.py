@@ -1,0 +1,151 @@
+"""What each glyph of a font stands for, and where its ink lies."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from functools import cached_property
+from statistics import median
+from typing import Any, NamedTuple
+
+from pymupdf import mupdf
+
+from ocr.geometry import Box
+from ocr.pdf import drawing_names as names
+from ocr.pdf.drawing_faces import draws_pictures, font_face, is_symbol_font, styled
+from ocr.pdf.drawing_marks import UNKNOWN, Face
+
+_TYPE3_OBJECT = re.compile(r"\((\d+) 0 R\)")
+_PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe10-\ufe19\ufe30-\ufe48\ufe70-\ufefc\u2f00-\u2fd5]+")
+_MATHS_VARIANTS = str.maketrans("µ\u2206\u2126\u2329\u232aħ∶", "μΔΩ⟨⟩ℏ:")
+_SYMBOL_CODES = range(0xF020, 0xF100)
+_DINGBATS = dict(zip("\uf06c\uf06e\uf071\uf075\uf076\uf0a7\uf0a8\uf0d8\uf0e0\uf0fc", "●■❑◆❖▪◻➢→✓", strict=True))
+_TEX_EPSILONS = {15: "ϵ", 34: "ε"}
+"""By code, since font families disagree on their names."""
+_NO_INK = Box(0, 0, 0, 0)
+_LETTER_WIDTH = 0.52
+"""In ems, of a typical letter."""
+_ASCENDER = 0.58
+"""In ems: a phi that rises above this is the one with the straight stroke."""
+
+
+class Shape(NamedTuple):
+    """Ink is in ems from the glyph's origin, with y upwards."""
+
+    text: str
+    face: Face
+    left: float
+    low: float
+    right: float
+    high: float
+
+
+class Font:
+    def __init__(self, font: Any, name: str, document: Any) -> None:
+        self._font = font
+        self.shapes: dict[tuple[int, int], Shape] = {}
+        type3 = _TYPE3_OBJECT.search(name)
+        self._bitmap = False
+        if type3:
+            name = self._type3_name(document, int(type3[1]))
+        self.face = font_face(
+            name,
+            bold=bool(mupdf.fz_font_is_bold(font)),
+            italic=bool(mupdf.fz_font_is_italic(font)),
+            mono=bool(mupdf.fz_font_is_monospaced(font)),
+        )
+        self.draws_pictures = draws_pictures(self.face)
+        self.em = self._type3_em() if type3 else 1.0
+
+    def learn(self, glyph: int, unicode: int, code: int) -> Shape:
+        ink = self._ink(glyph)
+        name = mupdf.fz_get_glyph_name2(self._font, glyph)
+        text, face = styled(self._character(glyph, unicode, code, name, inked=ink != _NO_INK), self.face)
+        if face.maths and (letter := names.styled_letter(name)):
+            text, face = letter[0], face._replace(alphabet="bb" if letter[1] == "bbb" else "cal")
+        if face.maths or is_symbol_font(face):
+            text = text.translate(_MATHS_VARIANTS)
+            if text in ("φ", "ϕ"):
+                text = "ϕ" if ink.bottom > _ASCENDER else "φ"
+        if ink == _NO_INK and text.strip():
+            ink = Box(0, 0, mupdf.fz_advance_glyph(self._font, glyph, 0), 0.7 * self.em)
+        shape = self.shapes[glyph, unicode] = Shape(text, face, *ink)
+        return shape
+
+    def _character(self, glyph: int, unicode: int, code: int, name: str, *, inked: bool) -> str:
+        mapped = chr(unicode) if 0 < unicode <= 0x10FFFF else UNKNOWN
+        if self._bitmap and inked and not (is_readable(mapped) and mapped.isalpha()):
+            return names.tex_code(glyph) or (mapped if is_readable(mapped) else UNKNOWN)
+        if self.face.maths and name.startswith("epsilon") and code in _TEX_EPSILONS:
+            return _TEX_EPSILONS[code]
+        if (self.face.maths or is_symbol_font(self.face)) and (known := names.tex_character(name)):
+            return names.enlarged(known, name)
+        if mapped == "\xad":
+            return "-" if inked else ""
+        if not inked and (mapped.isspace() or not is_readable(mapped)):
+            return " "
+        if unicodedata.category(mapped) == "Cf" and not inked:
+            return ""
+        if private := names.private_character(self.face.font, unicode):
+            return private
+        if not is_readable(mapped) or (mapped.isspace() and _named(name)):
+            mapped = _named(name) or self._symbol(unicode) or self._by_glyph.get(glyph, UNKNOWN)
+        return plain_forms(names.enlarged(mapped, name))
+
+    def _symbol(self, unicode: int) -> str:
+        """Word processors put the characters of Symbol and Wingdings in a private block, by their codes."""
+        if unicode not in _SYMBOL_CODES:
+            return ""
+        if is_symbol_font(self.face):
+            return names.symbol_code(unicode & 0xFF)
+        return _DINGBATS.get(chr(unicode), "") if "ingdings" in self.face.font else ""
+
+    @cached_property
+    def _by_glyph(self) -> dict[int, str]:
+        """The embedded font's own character map, backwards."""
+        found: dict[int, str] = {}
+        with suppress(mupdf.FzErrorBase):
+            for entry in mupdf.fz_enumerate_font_cmap2(self._font):
+                if entry.gid and is_readable(chr(entry.ucs)):
+                    found.setdefault(entry.gid, chr(entry.ucs))
+        # A subset whose glyphs are simply numbered from the first code has a map that says nothing.
+        return {} if len({ord(character) - gid for gid, character in found.items()}) == 1 else found
+
+    def _ink(self, glyph: int) -> Box:
+        identity = mupdf.FzMatrix()
+        try:
+            path = mupdf.fz_outline_glyph(self._font, glyph, identity)
+            if path.m_internal:
+                ink = mupdf.ll_fz_bound_path(path.m_internal, None, identity.internal())
+            else:
+                ink = mupdf.fz_bound_glyph(self._font, glyph, identity)
+        except mupdf.FzErrorBase:
+            return _NO_INK
+        return Box(ink.x0, ink.y0, ink.x1, ink.y1) if ink.x1 - ink.x0 > 1e-3 else _NO_INK
+
+    def _type3_name(self, document: Any, number: int) -> str:
+        """Chrome embeds outline fonts as Type 3 and names them in a descriptor."""
+        if not 0 < number < document.xref_length():
+            return ""
+        kind, name = document.xref_get_key(number, "FontDescriptor/FontName")
+        self._bitmap = kind != "name"
+        return str(name).lstrip("/") if kind == "name" else f"Type3-{number}"
+
+    def _type3_em(self) -> float:
+        """A Type 3 font may count in any unit, such as a printer's dots."""
+        widths = [width for code in range(256) if (width := mupdf.fz_advance_glyph(self._font, code, 0)) > 0]
+        typical = median(widths) if widths else _LETTER_WIDTH
+        return 1.0 if 0.15 < typical < 3 else float(typical / _LETTER_WIDTH)
+
+
+def is_readable(character: str) -> bool:
+    return character != UNKNOWN and unicodedata.category(character) not in ("Cc", "Co", "Cs", "Cn")
+
+
+def plain_forms(text: str) -> str:
+    """Letters in the place of ligatures, Arabic contextual forms and vertical punctuation."""
+    return _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]).strip(), text)
+
+
+def _named(name: str) -> str:
+    parts = [chr(mupdf.fz_unicode_from_glyph_name_strict(part)) for part in names.stem(name).split("_")]
+    return "".join(parts) if all(map(is_readable, parts)) and not name.isdigit() else ""
