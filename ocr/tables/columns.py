@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from ocr.tables.pieces import Piece, Row, box_of
+from ocr.tables.pieces import LIST_MARKER, Piece, Row, box_of
 from ocr.tables.ruling import Ruling, between
 
 # In points: how far text may stick out over a vertical rule and still be in its column.
@@ -91,16 +91,27 @@ def _are_apart(left: _Group, right: _Group, crossing: _Group, walled: bool) -> b
     left_rows, right_rows = _rows(left), _rows(right)
     both = left_rows & right_rows
     headings = max((item.row for item in crossing), default=-1) < min(both, default=0)
-    if walled:
-        # Where rules part columns, white space has to make a better case.
-        asides = sum(item.piece.text.startswith(("(", "[")) for item in right)
-        fewer = min(len(left_rows), len(right_rows))
-        numbers = sum(item.piece.is_value for item in right) - asides
-        if len(both) < max(2, fewer / 2) or (crossing and numbers < len(right) / 3 and (asides or not headings)):
-            return False
+    if walled and not _are_apart_within_walls(left, right, bool(crossing), headings):
+        return False
     if not crossing:
         return True
     return len(both) > len(crossing) or (headings and 2 * len(both) >= len(crossing))
+
+
+def _are_apart_within_walls(left: _Group, right: _Group, crossed: bool, by_headings: bool) -> bool:
+    """Where rules part columns, white space has to make a better case."""
+    left_rows, right_rows = _rows(left), _rows(right)
+    both = len(left_rows & right_rows)
+    if both < max(2, min(len(left_rows), len(right_rows)) / 2):
+        return False
+    if not crossed:
+        return True
+    if sum(bool(LIST_MARKER.fullmatch(item.piece.text)) for item in left) > 0.7 * len(left):
+        return False
+    asides = sum(item.piece.text.startswith(("(", "[")) for item in right)
+    if sum(item.piece.is_value for item in right) - asides >= len(right) / 3:
+        return True
+    return by_headings and not asides and both >= 0.7 * len(left_rows | right_rows)
 
 
 def _without_strays(groups: list[_Group]) -> list[_Group]:

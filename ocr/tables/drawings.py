@@ -26,7 +26,7 @@ def is_drawing(grid: Grid, sheet: Sheet, box: Box) -> bool:
     if any(min(c.width, c.height) > 2 * em and c.area > box.area / 4 and not _is_border(c, box) for c in curves):
         return filled < 0.95
     if grid.row_ruled and filled > 0.7:
-        return False
+        return len(curves) > 4 * cells  # more than icons in its cells would make
     large = sum(max(curve.width, curve.height) > 2 * em and not _is_border(curve, box) for curve in curves)
     if (large > 1 and filled < 0.9) or large > grid.height or len(curves) > 2 * cells:
         return True

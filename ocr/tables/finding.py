@@ -9,12 +9,13 @@ from ocr.geometry import Box
 from ocr.phrases import vocabulary_of
 from ocr.sheet import Line, Sheet
 from ocr.tables.blocks import table_block
+from ocr.tables.drawings import is_drawing
 from ocr.tables.entries import Grid
 from ocr.tables.frames import Frame, find_frames
 from ocr.tables.growth import grown_down, grown_up, seeds, widest_pitch, with_labels
 from ocr.tables.judging import is_table
 from ocr.tables.pieces import Piece, Pieces, Row, box_of, pieces_of, rows_of
-from ocr.tables.prose import Prose, is_caption, is_long, is_note
+from ocr.tables.prose import Prose, has_caption, is_caption, is_long, is_note
 from ocr.tables.rows import grid_of
 from ocr.tables.ruling import Ruling
 
@@ -49,6 +50,7 @@ class _Finder:
         self._cut = [pieces_of(line, self._ruling) for line in sheet.lines]
         self._pieces = Pieces(piece for pieces in self._cut for piece in pieces)
         self._prose = Prose(self._pieces)
+        self._failures: Counter[Piece] = Counter()
 
     def framed(self) -> Iterator[tuple[Grid, Box]]:
         for frame in find_frames(self._ruling, self._pieces, self._prose):
@@ -64,14 +66,15 @@ class _Finder:
                 yield grid, Box.around((box, grid.layout.box))
 
     def unframed(self) -> Iterator[tuple[Grid, Box]]:
-        failures: Counter[Piece] = Counter()
+        failures = self._failures
         for seed in seeds(self._pieces, self._prose, self._ruling):
             if min(failures[piece] for piece in seed) >= _MOST_TRIES or not self._pieces.taken.isdisjoint(seed):
                 continue
             rows = grown_down([seed], self._pieces, self._prose)
             if sum(len(row) > 1 for row in rows) < 2:
                 continue
-            whole = grown_up(rows, self._pieces, self._prose, max(widest_pitch(rows[:5]), 1.6) + _ROOM_FOR_RULE / 2)
+            rows = with_labels(rows, self._pieces, self._prose, self._ruling)
+            whole = grown_up(rows, self._pieces, self._prose, max(widest_pitch(rows[:5]), 1.6) + _ROOM_FOR_RULE)
             if grid := self._take(rows_of(self._filled(whole)), None):
                 yield grid, grid.layout.box
             else:
@@ -93,19 +96,27 @@ class _Finder:
         return list(dict.fromkeys([*inside, *(piece for row in rows for piece in row)]))
 
     def _with_outer_rows(self, rows: list[Row], frame: Frame) -> list[Row]:
-        rows = with_labels(rows, frame.box, self._pieces, self._prose)
-        if frame.gridded and len(rows) > 2:
+        rows = with_labels(rows, self._pieces, self._prose, self._ruling)
+        if frame.gridded and len(rows) > 2 and not (len(rows[0]) > 2 and all(p.is_value for p in rows[0][1:])):
             return rows
         reach = min(widest_pitch(rows) or 1.5, 2) + _ROOM_FOR_RULE
         below = grown_down(rows, self._pieces, self._prose, reach)
         above = grown_up(rows, self._pieces, self._prose, reach)
         added_above, added_below = above[: -len(rows)], below[len(rows) :]
         width = max(map(len, rows))
-        return [*_if_rows(added_above, width), *rows, *_if_rows(added_below, width)]
+        closed = frame.gridded and len(rows) > 2
+        return [*_if_rows(added_above, width), *rows, *([] if closed else _if_rows(added_below, width))]
 
     def _take(self, rows: list[Row], frame: Frame | None) -> Grid | None:
         grid = grid_of(rows, self._ruling)
-        if not grid or not is_table(grid, self._sheet, frame):
+        if not grid:
+            return None
+        box = (frame or grid.layout).box
+        if is_drawing(grid, self._sheet, box):
+            if not frame or frame.gridded:
+                self._failures.update({piece: _MOST_TRIES for row in rows for piece in row})
+            return None
+        if not is_table(grid, self._sheet, frame, has_caption(box, self._pieces, rows[0][0].size)):
             return None
         self._pieces.taken.update(piece for row in rows for piece in row)
         return grid

@@ -111,4 +111,4 @@ def _is_running_text(rows: list[Row], band: Box, prose: Prose) -> bool:
     across = sum(is_long(piece) and piece.box.width > 0.8 * band.width for piece in firsts)
     at_left = sum(piece in prose and piece.box.left < band.left + band.width / 8 for piece in firsts)
     with_values = sum(row[-1].is_value for row in rows)
-    return across > max(1, with_values / 5) or at_left > max(3, 3 * with_values, len(rows) / 3)
+    return across > max(1, with_values / 5) or at_left > max(5, 3 * with_values, len(rows) / 3)

@@ -8,10 +8,11 @@ from ocr.geometry import Box
 from ocr.tables.columns import find_columns
 from ocr.tables.pieces import Piece, Pieces, Row, box_of, rows_of
 from ocr.tables.prose import Prose, is_caption, is_long, is_note
-from ocr.tables.ruling import Ruling
+from ocr.tables.ruling import Ruling, between
 
 # In ems, from the middle of one line to the middle of the next.
 _FURTHEST_ROW = 3.3
+_FURTHEST_LABEL = 50
 _MOST_LONE_LINES = 4
 _MOST_HEADING_ROWS = 7
 # In points.
@@ -101,16 +102,30 @@ def _ends_table(row: Row, gaps: list[Gap], box: Box, prose: Prose) -> bool:
     return is_caption(row) or is_note(row)
 
 
-def with_labels(rows: list[Row], frame: Box, pieces: Pieces, prose: Prose) -> list[Row]:
-    """Adds the rows' labels, where only their numbers are ruled."""
+def with_labels(rows: list[Row], pieces: Pieces, prose: Prose, ruling: Ruling) -> list[Row]:
+    """Adds the rest of each row, where rules mark out only some columns of numbers."""
     numbered = [row for row in rows if row[0].is_value]
     if len(numbered) < max(3, 0.6 * len(rows)):
         return rows
-    beside = rows_of(pieces.touching(Box(frame.left - 30 * rows[0][0].size, frame.top, frame.left, frame.bottom)))
-    labels = [row[0] for row in beside if len(row) == 1 and row[0] not in prose and not row[0].is_value]
-    merged = rows_of({*labels, *(piece for row in rows for piece in row)})
-    aligned = len(labels) + len(rows) - len(merged)
-    return merged if aligned >= 0.8 * max(len(numbered), len(beside) * 0.9) else rows
+    box, em = box_of(rows), rows[0][0].size
+    level = box.grown(_FURTHEST_LABEL * em)._replace(top=box.top, bottom=box.bottom)
+    beside = [piece for piece in pieces.touching(level) if prose.paragraph_lines(piece) < 3]
+    left = rows_of(piece for piece in beside if piece.box.right <= box.left)
+    if sum(not row[0].is_value for row in left) < 0.7 * len(numbered) or not _are_level(left, rows):
+        return rows
+    start = box_of(left).left
+    if any(
+        floor.start < start + em < floor.end < box.left for floor in between(ruling.floors, box.top - em, box.bottom)
+    ):
+        return rows  # another table, with rules of its own
+    right = rows_of(piece for piece in beside if piece.box.left >= box.right)
+    numbers = _are_level(right, rows) and sum(row[0].is_value for row in right) >= 0.7 * len(numbered)
+    return rows_of(piece for row in (*left, *rows, *(right if numbers else ())) for piece in row)
+
+
+def _are_level(others: list[Row], rows: list[Row]) -> bool:
+    shared = len(others) + len(rows) - len(rows_of(row[0] for row in (*others, *rows)))
+    return shared >= 0.7 * max(len(others), 0.8 * len(rows))
 
 
 def _next_row(last: Row, box: Box, pieces: Pieces, prose: Prose, reach: float) -> Row:

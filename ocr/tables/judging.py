@@ -4,32 +4,34 @@ import re
 from itertools import pairwise
 
 from ocr.sheet import Sheet
-from ocr.tables.drawings import is_drawing
 from ocr.tables.entries import Entry, Grid
 from ocr.tables.frames import Frame
-from ocr.tables.pieces import BULLETS
+from ocr.tables.pieces import BULLETS, LIST_MARKER
 from ocr.tables.prose import is_long
 from ocr.tables.ruling import between, covered
 
-_MARKER = re.compile(r"\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.):]|\[[\w+]{1,12}\]|[-–—*·]|\W")
 _PAGE_NUMBER = re.compile(r"\d{1,4}")
 _INDEX_ENTRY = re.compile(r"[^\W\d].*, \d+$")
 _PAGE_LIST = re.compile(r"(?:\d+(?:–\d+)?,(?: |$))+\d*")
 _IDEOGRAPH = re.compile("[\u4e00-\u9fff][:：]?")
 _EQUATION_NUMBER = re.compile(r"\([A-Z]?[\d.]+[a-z]?\)")
+_ABSTRACT = re.compile("abstract|articleinfo|résumé|resumen|zusammenfassung", re.IGNORECASE)
 _CODE = re.compile(r"[;{}=#]|//|/\*|\w\(")
 
 
-def is_table(grid: Grid, sheet: Sheet, frame: Frame | None) -> bool:
+def is_table(grid: Grid, sheet: Sheet, frame: Frame | None, captioned: bool) -> bool:
     """`frame` is what rules or shades mark out around the text."""
     columns = _by_column(grid)
     walled = _is_walled(grid)
     gridded = walled and frame is not None and frame.gridded
-    if _full_rows(grid) < 2 or _is_irregular(grid) or is_drawing(grid, sheet, (frame or grid.layout).box):
+    if _full_rows(grid) < 2 or _is_irregular(grid):
         return False
-    if gridded and grid.row_ruled:
+    if (gridded and grid.row_ruled) or (frame and captioned and _has_ruled_head(grid)):
         return True
-    if _is_prose(columns) or _is_code(grid) or _share([_is_aligned(grid, column) for column in columns]) < 0.7:
+    ruled_rows = frame is not None and grid.row_ruled and grid.height > 3
+    if (_is_prose(columns) and not ruled_rows) or _is_abstract(grid) or _is_code(grid, sheet, frame):
+        return False
+    if _share([_is_aligned(grid, column) for column in columns]) < 0.7:
         return False
     if gridded:
         return True
@@ -37,9 +39,9 @@ def is_table(grid: Grid, sheet: Sheet, frame: Frame | None) -> bool:
         return False
     if frame is None and _share([bool(_IDEOGRAPH.fullmatch(entry.text)) for entry in grid.entries]) > 0.25:
         return False  # Chinese labels are spaced out to one width
-    if _has_ruled_head(grid) or walled:
+    if _has_ruled_head(grid) or walled or captioned:
         return _full_rows(grid) > 2 or (frame is not None and grid.width > 2)
-    return _stands_unruled(grid, columns, framed=frame is not None)
+    return _stands_unruled(grid, columns, frame)
 
 
 def is_doubtful(grid: Grid) -> bool:
@@ -90,9 +92,19 @@ def _is_prose(columns: list[list[Entry]]) -> bool:
     return (shares[0] > 0.5 or min(shares) > 0.35) and not numbers
 
 
-def _is_code(grid: Grid) -> bool:
+def _is_abstract(grid: Grid) -> bool:
+    """Journals rule off a paper's keywords and abstract, side by side."""
+    return grid.width <= 3 and any(
+        _ABSTRACT.fullmatch(e.lines[0].text.replace(" ", "")) for e in grid.entries if not e.top
+    )
+
+
+def _is_code(grid: Grid, sheet: Sheet, frame: Frame | None) -> bool:
     if _share([word.mono for entry in grid.entries for word in entry.words]) < 0.7:
         return False
+    typeset = sum(len(line.words) > 7 and not any(word.mono for word in line.words) for line in sheet.lines) > 1
+    if typeset and not _has_ruled_head(grid) and not (frame and frame.gridded):
+        return all(word.mono for entry in grid.entries for word in entry.words)  # a program's output
     return len({entry.top for entry in grid.entries if _CODE.search(entry.text)}) > grid.height / 4
 
 
@@ -105,20 +117,28 @@ def _is_list(columns: list[list[Entry]]) -> bool:
 
 
 def _is_marker(entry: Entry) -> bool:
-    return entry.lines[0].words[0].kind == "text" and bool(_MARKER.fullmatch(entry.text))
+    return entry.lines[0].words[0].kind == "text" and bool(LIST_MARKER.fullmatch(entry.text))
 
 
 def _is_contents(grid: Grid, columns: list[list[Entry]]) -> bool:
     if _share([bool(_INDEX_ENTRY.match(entry.text)) for entry in grid.entries]) > 0.4:
         return True
     lists = _share([bool(_PAGE_LIST.fullmatch(entry.text)) for entry in grid.entries])
-    if lists > 0.07 and not _has_ruled_head(grid):
+    if (lists > 0.07 or _leads_to_pages(grid, columns)) and not _has_ruled_head(grid):
         return True
     pages = [int(entry.text) for entry in columns[-1] if _PAGE_NUMBER.fullmatch(entry.text)]
     if len(pages) < max(2, 0.7 * len(columns[-1])) or (_has_ruled_head(grid) and not columns[-1][0].is_value):
         return False
     titles = _share([entry.is_value for entry in columns[-2]]) < 0.3
     return titles and _share([a <= b for a, b in pairwise(pages)]) > 0.85
+
+
+def _leads_to_pages(grid: Grid, columns: list[list[Entry]]) -> bool:
+    """Dots that lead to one small whole number each."""
+    lines = [piece.line for entry in grid.entries for piece in entry.lines]
+    dotted = sum(any(word.text == "." or word.text.endswith("..") for word in line.words) for line in lines)
+    paged = [_share([bool(_PAGE_NUMBER.fullmatch(entry.text)) for entry in column]) > 0.7 for column in columns]
+    return dotted > grid.height / 3 and paged[-1] and not any(a and b for a, b in pairwise(paged))
 
 
 def _has_ruled_head(grid: Grid) -> bool:
@@ -137,7 +157,8 @@ def _has_numbers(grid: Grid, columns: list[list[Entry]]) -> bool:
     return False
 
 
-def _stands_unruled(grid: Grid, columns: list[list[Entry]], framed: bool) -> bool:
+def _stands_unruled(grid: Grid, columns: list[list[Entry]], frame: Frame | None) -> bool:
+    framed = frame is not None
     rows = _full_rows(grid)
     if rows < 3 or _share([entry.lines[0].line.display for entry in grid.entries]) > 0.3:
         return False
@@ -150,7 +171,10 @@ def _stands_unruled(grid: Grid, columns: list[list[Entry]], framed: bool) -> boo
         word.bold for word in columns[0][-1].words
     )
     flush = _is_flush_left(columns[0][1:])
-    return (framed and (grid.width > 2 or headed)) or (flush and rows > 3 and (headed or (grid.width > 2 and rows > 4)))
+    snug = frame is not None and frame.box.width < min(1.15 * grid.layout.box.width, 25 * columns[0][0].lines[0].size)
+    return (framed and (grid.width > 2 or headed or snug)) or (
+        flush and rows > 3 and (headed or (grid.width > 2 and rows > 4))
+    )
 
 
 def _is_aligned(grid: Grid, column: list[Entry]) -> bool:

@@ -22,6 +22,7 @@ _LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _VALUE = re.compile(r"[^\w]*\d[\d\W_]*(?:(?:[a-zA-Z]{1,2}|e[-−+]?\d+)\W*)?|[-–—−†‡#*.…×✓✗✔✘]{1,3}|[nN][./]?[aA]\.?")
 _WHOLE_NUMBER = re.compile(r"[-−+$€£]?\d+(?:[.,]\d+)+%?")
 _CURRENCIES = frozenset("$€£¥")
+LIST_MARKER = re.compile(r"\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.):]|\[[\w+]{1,12}\]|\W|o")
 BULLETS = frozenset("•◦▪▫‣●○■□➢►\uf0b7\uf0a7\uf0d8")
 
 

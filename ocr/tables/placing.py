@@ -74,7 +74,13 @@ class _Placer:
             all(part.is_value for part in parts[1:]) and piece.y > self._layout.rows[self._layout.head - 1][-1].y + 1
         )
         wide = all(b.box.left - a.box.right > _TIGHT_GAP * em and not b.words[0].mono for a, b in pairwise(parts))
+        aligned = aligned and not self._is_underlined_heading(piece)
         return parts if aligned or (inside and (plain or wide)) else [piece]
+
+    def _is_underlined_heading(self, piece: Piece) -> bool:
+        layout = self._layout
+        upper = piece.y < layout.rows[layout.head - 1][0].y - piece.size
+        return upper and layout.ruling.floor_share(piece.y, piece.y + 1.3 * piece.size, *piece.box[::2]) > 0.95
 
     def _nearest_column(self, word: Word) -> int:
         after = min(bisect_left(self._rights, word.box.centre_x), len(self._columns) - 1)
@@ -149,7 +155,7 @@ class _Placer:
         before = [(entries[position].first, entries[position].last) for position in positions]
         for position in positions:
             entry, free = entries[position], self._free(entries, position)
-            if entry.first:
+            if entry.first and not entry.text.endswith("-"):
                 entry.first, entry.last = self._centred_range(entry, range(max(free.start, 1), free.stop))
         groups = [entries[position] for position in positions if entries[position].first]
         widths = {len(entry.columns) for entry in groups}
@@ -177,7 +183,7 @@ class _Placer:
         """Whether it is aligned with the next piece down in that column."""
         box, slack = entry.box, entry.lines[0].size / 2
         for row in self._layout.rows[entry.top + 1 : entry.top + 3]:
-            for piece in row:
+            for piece in (part for whole in row for part in self._parts(whole)):
                 if self._reach(piece) == (column, column):
                     other = piece.box
                     offsets = box.left - other.left, box.right - other.right, box.centre_x - other.centre_x

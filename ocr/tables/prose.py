@@ -14,10 +14,11 @@ _NARROWEST_COLUMN = 11
 _WIDEST_SPACE = 1
 _WIDEST_STOP = 2.6
 _SENTENCE_END = re.compile(r"[a-z]{2}[.?!]$")
+_NUMBER = r"\.? ?(?:[A-Z]{0,2}[-.–]?\d|[IVX]+\b)"
+_TABLE = r"(?:(?:Supplementary|Appendix) )?(?:Tab(?:le|elle|leau|la|ella|ela|el)?|Cuadro|Таблица|表|표)"
+_TABLE_CAPTION = re.compile(_TABLE + _NUMBER, re.IGNORECASE)
 _CAPTION = re.compile(
-    r"(?:(?:Supplementary|Appendix) )?(?:Tab(?:le|elle|leau|la|ella|ela|el)?|Fig(?:ure|ura)?|Exhibit|Chart|Algorithm"
-    r"|Listing|Abbildung|Cuadro|Таблица|表|图|図|표)\.? ?(?:[A-Z]{0,2}[-.–]?\d|[IVX]+\b)",
-    re.IGNORECASE,
+    rf"(?:{_TABLE}|Fig(?:ure|ura)?|Exhibit|Chart|Algorithm|Listing|Abbildung|图|図){_NUMBER}", re.IGNORECASE
 )
 _NOTE = re.compile(r"(?:Notes?|Sources?|Quelle|Fuente|Abbreviations?|注|资料来源|数据来源) ?[:.：]", re.IGNORECASE)
 
@@ -55,6 +56,13 @@ def is_long(piece: Piece) -> bool:
 
 def is_caption(row: Row) -> bool:
     return bool(_CAPTION.match(row[0].text)) and (len(row) <= 2 or any(map(is_long, row[:2])))
+
+
+def has_caption(box: Box, pieces: Pieces, em: float) -> bool:
+    """Whether a table's caption starts just above or just below."""
+    above = pieces.touching(box._replace(top=box.top - 4 * em, bottom=box.top))
+    below = pieces.touching(box._replace(top=box.bottom, bottom=box.bottom + 3 * em))
+    return any(_TABLE_CAPTION.match(piece.text) for piece in above + below)
 
 
 def is_note(row: Row) -> bool:
