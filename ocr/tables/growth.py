@@ -24,17 +24,27 @@ Gap = tuple[float, float]
 def seeds(pieces: Pieces, prose: Prose, ruling: Ruling) -> Iterator[Row]:
     """Rows that may be a table's first: those under a rule before the rest, since the rule says how wide they are."""
     yield from _rows_under_rules(pieces, prose, ruling)
-    yield from _short_runs(pieces, prose)
+    runs = list(_short_runs(pieces, prose))
+    for index, run in enumerate(runs):
+        if not any(_is_fuller(below, run) for below in runs[index + 1 : index + 4]):
+            yield run
+
+
+def _is_fuller(below: Row, run: Row) -> bool:
+    """Headings may leave out the first column, and the row under them is then the better start."""
+    em = run[0].size
+    near = 0 < below[0].y - run[0].y < 2 * _FURTHEST_ROW * em
+    return near and len(below) > len(run) and below[0].box.right < run[0].box.left < below[-1].box.right
 
 
 def _rows_under_rules(pieces: Pieces, prose: Prose, ruling: Ruling) -> Iterator[Row]:
     for at, start, end in ruling.floors:
         above = rows_of(pieces.touching(Box(start, at - _BESIDE_RULE, end, at)))
         below = rows_of(pieces.touching(Box(start, at, end, at + _BESIDE_RULE)))
-        if above and below and min(len(prose.lines(above[-1])), len(prose.lines(below[0]))) > 1:
+        if above and below and len(prose.lines(above[-1])) > 1:
             text = box_of((above[-1], below[0]))
             if start - 2 < text.left and text.right < end + 2 and not all(piece in prose for piece in below[0]):
-                yield below[0]
+                yield below[0] if len(prose.lines(below[0])) > 1 else above[-1]
 
 
 def _short_runs(pieces: Pieces, prose: Prose) -> Iterator[Row]:
@@ -113,10 +123,9 @@ def with_labels(rows: list[Row], pieces: Pieces, prose: Prose, ruling: Ruling) -
     left = rows_of(piece for piece in beside if piece.box.right <= box.left)
     if sum(not row[0].is_value for row in left) < 0.7 * len(numbered) or not _are_level(left, rows):
         return rows
-    start = box_of(left).left
-    if any(
-        floor.start < start + em < floor.end < box.left for floor in between(ruling.floors, box.top - em, box.bottom)
-    ):
+    labels = box_of(left)
+    floors = between(ruling.floors, box.top - 2 * em, box.bottom + em)
+    if sum(f.start < labels.left + em and labels.right - em < f.end < box.left for f in floors) > 1:
         return rows  # another table, with rules of its own
     right = rows_of(piece for piece in beside if piece.box.left >= box.right)
     numbers = _are_level(right, rows) and sum(row[0].is_value for row in right) >= 0.7 * len(numbered)

@@ -8,10 +8,11 @@ from ocr.tables.entries import Entry, Layout
 from ocr.tables.pieces import Piece, side_by_side
 from ocr.tables.ruling import between
 
-# In ems: wider than an ordinary space.
+# In ems: wider than most spaces, and than any.
+_SPACE = 0.3
 _TIGHT_GAP = 0.4
 # In ems: so close that the words of a spanning heading seldom fall there by chance.
-_ALIGNED = 0.12
+_ALIGNED = 0.15
 
 
 def place(layout: Layout) -> list[list[Entry]]:
@@ -34,9 +35,12 @@ class _Placer:
         centred = []
         for position, entry in enumerate(entries):
             free = self._free(entries, position)
-            if len(free) == len(entry.columns) or self._widen_to_walls(entry, free, is_heading):
+            if len(free) == len(entry.columns):
                 continue
-            if not self._widen_to_underline(entry, free) and index < self._layout.head - 1:
+            bay = self._bay(entry)
+            within = range(max(free.start, bay.start), min(free.stop, bay.stop)) if bay else free
+            widened = self._widen_to_underline(entry, within) or self._widen_to_walls(entry, bay, free, is_heading)
+            if not widened and index < self._layout.head - 1:
                 centred.append(position)
         self._widen_by_centres(entries, centred)
         if len(entries) == 1 and not is_heading and self._titles_a_section(entries[0]):
@@ -73,8 +77,9 @@ class _Placer:
         plain = (
             all(part.is_value for part in parts[1:]) and piece.y > self._layout.rows[self._layout.head - 1][-1].y + 1
         )
-        wide = all(b.box.left - a.box.right > _TIGHT_GAP * em and not b.words[0].mono for a, b in pairwise(parts))
-        aligned = aligned and not self._is_underlined_heading(piece)
+        gap = min(b.box.left - a.box.right for a, b in pairwise(parts)) / em
+        wide = gap > _TIGHT_GAP and not piece.words[0].mono
+        aligned = aligned and gap > _SPACE and not self._is_underlined_heading(piece)
         return parts if aligned or (inside and (plain or wide)) else [piece]
 
     def _is_underlined_heading(self, piece: Piece) -> bool:
@@ -120,14 +125,17 @@ class _Placer:
         inside = [i for i, column in enumerate(self._columns) if left < (column.left + column.right) / 2 < right]
         return range(inside[0], inside[-1] + 1) if inside else range(0)
 
-    def _widen_to_walls(self, entry: Entry, free: range, is_heading: bool) -> bool:
-        """An entry that is alone between two vertical rules has all the columns between them."""
+    def _bay(self, entry: Entry) -> range:
+        """The columns between the vertical rules on either side. Empty if its line has none."""
         box = self._layout.box
         walls = self._layout.ruling.walls_at(entry.y, box.left - box.width, box.right + box.width)
         if not walls:
-            return False
+            return range(0)
         side = bisect_left(walls, entry.box.centre_x)
-        bay = self._columns_in(walls[side - 1] if side else box.left, walls[side] if side < len(walls) else box.right)
+        return self._columns_in(walls[side - 1] if side else box.left, walls[side] if side < len(walls) else box.right)
+
+    def _widen_to_walls(self, entry: Entry, bay: range, free: range, is_heading: bool) -> bool:
+        """An entry that is alone between two vertical rules has all the columns between them."""
         if not _can_take(entry, bay, free):
             return False
         ruled_elsewhere = all(self._columns[column].wall is not None for column in bay[1:])

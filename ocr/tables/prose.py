@@ -6,6 +6,7 @@ from functools import reduce
 from itertools import pairwise
 
 from ocr.geometry import Box
+from ocr.layout.markers import CAPTION, FIGURE_CAPTION
 from ocr.tables.pieces import Piece, Pieces, Row, rows_of, side_by_side
 
 # In ems: newspaper columns are about this narrow.
@@ -14,12 +15,6 @@ _NARROWEST_COLUMN = 11
 _WIDEST_SPACE = 1
 _WIDEST_STOP = 2.6
 _SENTENCE_END = re.compile(r"[a-z]{2}[.?!]$")
-_NUMBER = r"\.? ?(?:[A-Z]{0,2}[-.–]?\d|[IVX]+\b)"
-_TABLE = r"(?:(?:Supplementary|Appendix) )?(?:Tab(?:le|elle|leau|la|ella|ela|el)?|Cuadro|Таблица|表|표)"
-_TABLE_CAPTION = re.compile(_TABLE + _NUMBER, re.IGNORECASE)
-_CAPTION = re.compile(
-    rf"(?:{_TABLE}|Fig(?:ure|ura)?|Exhibit|Chart|Algorithm|Listing|Abbildung|图|図){_NUMBER}", re.IGNORECASE
-)
 _NOTE = re.compile(r"(?:Notes?|Sources?|Quelle|Fuente|Abbreviations?|注|资料来源|数据来源) ?[:.：]", re.IGNORECASE)
 
 
@@ -55,18 +50,24 @@ def is_long(piece: Piece) -> bool:
 
 
 def is_caption(row: Row) -> bool:
-    return bool(_CAPTION.match(row[0].text)) and (len(row) <= 2 or any(map(is_long, row[:2])))
+    return bool(CAPTION.match(row[0].text)) and (len(row) <= 2 or any(map(is_long, row[:2])))
 
 
 def has_caption(box: Box, pieces: Pieces, em: float) -> bool:
     """Whether a table's caption starts just above or just below."""
     above = pieces.touching(box._replace(top=box.top - 4 * em, bottom=box.top))
     below = pieces.touching(box._replace(top=box.bottom, bottom=box.bottom + 3 * em))
-    return any(_TABLE_CAPTION.match(piece.text) for piece in above + below)
+    return any(_names_a_table(piece.text) for piece in above + below)
 
 
 def is_note(row: Row) -> bool:
     return len(row) <= 2 and bool(_NOTE.match(row[0].text))
+
+
+def _names_a_table(text: str) -> bool:
+    return (
+        bool(CAPTION.match(text)) and not FIGURE_CAPTION.match(text) and not text.startswith(("Algorithm", "Listing"))
+    )
 
 
 def _stretched_runs(row: Row) -> Iterator[Row]:

@@ -45,11 +45,15 @@ class Ruling:
         return cls(_joined(floors), _joined(walls), _joined(edges))
 
     def within(self, box: Box) -> "Ruling":
-        """What bears on a table whose text fills the box. Shading parts rows only where it runs right across."""
+        """What bears on a table whose text fills the box. Shading parts rows only where rules do not."""
         near = box.grown(box.height / 100 + 12)
         floors = [s for s in between(self.floors, near.top, near.bottom) if s.end > box.left and s.start < box.right]
-        edges = [s for s in between(self.shade_edges, box.top, box.bottom) if covered([s], box.left, box.right) > 0.97]
         walls = [s for s in between(self.walls, near.left, near.right) if s.end > box.top and s.start < box.bottom]
+        if walls and len(floors) > 3:
+            return Ruling(floors, walls, [])
+        # Word processors shade each line of a cell apart, so an edge must be wider than any one cell.
+        least = 0.97 if floors else 0.75
+        edges = [s for s in between(self.shade_edges, box.top, box.bottom) if covered([s], box.left, box.right) > least]
         return Ruling(sorted(floors + edges), walls, edges)
 
     def walls_at(self, y: float, left: float, right: float) -> list[float]:

@@ -149,7 +149,7 @@ class Wrapping:
             return False
         if all(entry.is_value for entry in line):
             return False
-        if self._is_around_a_line(index, pairs):
+        if self._is_around_a_line(index, pairs) or all(self._lacks_capital(*pair) for pair in pairs):
             return True
         if max(lower.y - upper.y for upper, lower in pairs) < 0.87 * self._row_pitch:
             return len(pairs) == len(line) or all(self._is_full(*pair) for pair in pairs)
@@ -170,6 +170,10 @@ class Wrapping:
         if any(a.top != index - 2 for a, _ in pairs) or lower.y - upper.y > 1.6 * lower.lines[0].size:
             return False
         return len(self._lines[index - 1]) >= len(self._lines[index])
+
+    def _lacks_capital(self, upper: Entry, lower: Entry) -> bool:
+        plain_word = lower.lines[0].words[0].text.rstrip(",.")
+        return upper.first in self._capitalised and plain_word.islower() and self._reads_on(upper, lower)
 
     def _hangs(self, index: int, upper: Entry, lower: Entry) -> bool:
         """A label's second line, set in from its first."""
