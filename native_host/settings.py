@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import tomlkit
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
 from tomlkit.exceptions import TOMLKitError
 
 from native_host import paths
@@ -15,12 +15,26 @@ class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, str_strip_whitespace=True)
 
 
+def _api_root(url: str) -> str:
+    if not url:
+        return url
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("it must look like http://127.0.0.1:11434/v1")
+    if parts.username:
+        raise ValueError("put the key in model.api_key or ocr.vision_api_key, not in the address")
+    return url.rstrip("/").removesuffix("/chat/completions") + ("" if parts.path.strip("/") else "/v1")
+
+
+_ApiRoot = Annotated[str, AfterValidator(_api_root)]
+
+
 class ModelSettings(_Section):
     name: str = Field(default="", description="The local model: a catalogue name, a hub repository or a GGUF file.")
     runtime: Literal["embedded", "llama-cpp-python"] = Field(
         default="embedded", description="`embedded` or `llama-cpp-python`."
     )
-    url: str = Field(default="", description="An OpenAI-compatible server to use instead of the local model.")
+    url: _ApiRoot = Field(default="", description="An OpenAI-compatible server to use instead of the local model.")
     api_key: str = Field(default="", description="The key for `model.url`.")
     remote_name: str = Field(
         default="", description="The model to ask `model.url` for. Empty: the first that it lists."
@@ -39,18 +53,6 @@ class ModelSettings(_Section):
         default=600, ge=0, description="Unload the local model after this long unused; 0 for never."
     )
 
-    @field_validator("url")
-    @classmethod
-    def _api_root(cls, url: str) -> str:
-        if not url:
-            return url
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("it must look like http://127.0.0.1:11434/v1")
-        if parts.username:
-            raise ValueError("put the key in model.api_key, not in the address")
-        return url.rstrip("/").removesuffix("/chat/completions") + ("" if parts.path.strip("/") else "/v1")
-
 
 class PackSettings(_Section):
     max_chars: int = Field(
@@ -61,6 +63,20 @@ class PackSettings(_Section):
 class OcrSettings(_Section):
     languages: str = Field(
         default="", description="Tesseract's languages for scans, such as `rus+eng`. Empty: chosen for each page."
+    )
+    vision_url: _ApiRoot = Field(
+        default="", description="A server of granite-docling to use instead of the local vision model."
+    )
+    vision_api_key: str = Field(default="", description="The key for `ocr.vision_url`.")
+    vision_remote_name: str = Field(
+        default="", description="The model to ask `ocr.vision_url` for. Empty: the first that it lists."
+    )
+    nougat_size: Literal["small", "base"] = Field(default="small", description="Which Nougat: `small` or `base`.")
+    device: Literal["auto", "cpu", "gpu"] = Field(
+        default="auto", description="Where Nougat runs: `cpu`, `gpu`, or `auto` for a GPU if there is one."
+    )
+    precision: Literal["auto", "half", "full"] = Field(
+        default="auto", description="Nougat's precision: `half`, `full`, or `auto` for half on a GPU."
     )
 
 

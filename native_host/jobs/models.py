@@ -31,8 +31,7 @@ ModelEvent = Progress | Skipped | Ready
 
 async def use_model(name: str) -> AsyncGenerator[Progress | Ready]:
     """Makes a model the local one, but only once it has loaded and answered."""
-    if name == catalogue.CHECKER.name:
-        raise ModelUnavailableError("The checker cannot chat. `sidelight models` lists the models that can.")
+    catalogue.require_chat_model(name)
     async with aclosing(obtain(name)) as steps:
         async for progress in steps:
             yield progress

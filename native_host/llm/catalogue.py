@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from native_host.errors import ModelUnavailableError
 from native_host.system.hardware import GB
 
 
@@ -24,13 +25,35 @@ CATALOGUE = (
     TINY,
 )
 CHECKER = CatalogueModel("checker", "cross-encoder/nli-MiniLM2-L6-H768", 0.3, "Not for chat: cites paraphrased claims")
-NAMED = (*CATALOGUE, CHECKER)
+VISION = CatalogueModel("vision", "ibm-granite/granite-docling-258M", 0.5, "Not for chat: reads scanned formulas")
+VISION_GGUF_REPOSITORY = "ggml-org/granite-docling-258M-GGUF"
+NOUGAT = {
+    size: CatalogueModel(
+        f"nougat-{size}", f"facebook/nougat-{size}", gb, "For --engine nougat; non-commercial use only"
+    )
+    for size, gb in (("small", 1.0), ("base", 1.4))
+}
+_NOT_FOR_CHAT = (CHECKER, VISION, *NOUGAT.values())
+NAMED = (*CATALOGUE, *_NOT_FOR_CHAT)
 # A 4B model's weights and context, with room left for the browser.
 _GPU_MEMORY_NEEDED = 5.8 * GB
 
 
 def reference_for(name: str) -> str:
     return next((model.reference for model in NAMED if model.name == name), name)
+
+
+def is_nougat(name: str) -> bool:
+    return any(reference_for(name) == model.reference for model in NOUGAT.values())
+
+
+def is_for_chat(name: str) -> bool:
+    return all(reference_for(name) != model.reference for model in _NOT_FOR_CHAT)
+
+
+def require_chat_model(name: str) -> None:
+    if not is_for_chat(name):
+        raise ModelUnavailableError(f"The model {name} cannot chat. `sidelight models` lists the models that can.")
 
 
 def preferred(gpu_memory: int) -> list[CatalogueModel]:

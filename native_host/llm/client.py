@@ -8,7 +8,7 @@ from typing import Any
 import aiohttp
 
 from native_host.errors import ContextError, ModelServerError, SidelightError
-from native_host.llm.messages import CutShort, Endpoint, Message
+from native_host.llm.messages import CutShort, Endpoint, Message, PictureMessage
 from native_host.llm.thinking import ThinkingFilter
 from native_host.progress import Progress
 from native_host.settings import ModelSettings
@@ -35,7 +35,11 @@ async def score_pair(endpoint: Endpoint, first: str, second: str) -> float:
 
 
 async def stream_chat(
-    endpoint: Endpoint, model: ModelSettings, messages: Sequence[Message]
+    endpoint: Endpoint,
+    model: ModelSettings,
+    messages: Sequence[Message | PictureMessage],
+    *,
+    special_tokens: bool = False,
 ) -> AsyncGenerator[Progress | str | CutShort]:
     standard = {
         "model": "local" if endpoint.owned else model.remote_name or await _default_model(endpoint),
@@ -45,8 +49,9 @@ async def stream_chat(
         "temperature": model.temperature,
         "top_p": model.top_p,
     }
+    extensions = _extensions(model) | ({"skip_special_tokens": False} if special_tokens else {})
     # A strict server rejects fields that it does not know, so it is asked again with the standard ones.
-    for body in (standard | _extensions(model), standard):
+    for body in (standard | extensions, standard):
         try:
             async with _request(endpoint, "/chat/completions", body, _CHAT_TIMEOUT) as response:
                 async for event in _events(response):
@@ -75,7 +80,9 @@ async def _default_model(endpoint: Endpoint) -> str:
     for name in await list_models(endpoint):
         if "embed" not in name.lower() and "cloud" not in name.lower():
             return name
-    raise ModelServerError(f"{endpoint.url} lists no local chat model. Load one there, or set model.remote_name.")
+    raise ModelServerError(
+        f"{endpoint.url} lists no local chat model. Load one there, or set {endpoint.setting}remote_name."
+    )
 
 
 async def _events(response: aiohttp.ClientResponse) -> AsyncIterator[Progress | str | CutShort]:
@@ -128,7 +135,7 @@ async def _request(
             raise ModelServerError("The model server stopped in the middle of its answer. Try again.") from error
         raise ModelServerError(
             f"Cannot reach the model server at {endpoint.url}. Start it, or go back to the local model with "
-            "`sidelight config set model.url`."
+            f"`sidelight config set {endpoint.setting}url`."
         ) from error
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise ModelServerError(f"{endpoint.url} does not answer like an OpenAI-compatible server.") from error
@@ -137,10 +144,12 @@ async def _request(
 def _refusal(endpoint: Endpoint, status: int, body: str) -> SidelightError:
     reason = _reason(body)
     if status in (401, 403):
-        return ModelServerError(f"{endpoint.url} wants another key. Run `sidelight config set model.api_key KEY`.")
-    if status == 400 and "context" in body.lower():
+        return ModelServerError(
+            f"{endpoint.url} wants another key. Run `sidelight config set {endpoint.setting}api_key KEY`."
+        )
+    if status == 400 and "context" in body.lower() and endpoint.setting == "model.":
         return ContextError(f"The prompt is too long for the server: {reason} Set model.context_size to match it.")
-    remedy = " Check model.url and model.remote_name." if status == 404 else ""
+    remedy = f" Check {endpoint.setting}url and {endpoint.setting}remote_name." if status == 404 else ""
     failure = _RejectedError if status in (400, 422) else ModelServerError
     return failure(f"The model server answered HTTP {status}: {reason}{remedy}")
 

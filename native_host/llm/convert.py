@@ -1,5 +1,6 @@
-"""Child process: converts SmolLM2, or the RoBERTa checker, from safetensors to GGUF in Q8_0, without torch."""
+"""Child process: converts SmolLM2, the RoBERTa checker or granite-docling from safetensors to GGUF, without torch."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -18,38 +19,61 @@ _STORED_AS = {
     "F32": gguf.GGMLQuantizationType.F32,
 }
 _Q8_0 = gguf.GGMLQuantizationType.Q8_0
-_UNQUANTISED = ("position_embd", "token_types", "cls")
+_UNQUANTISED = ("position_embd", "token_types", "cls", "v.position_embd")
+_PROJECTOR_TENSORS = ("model.vision_model.", "model.connector.")
 
 
-def convert(source: Path, target: Path) -> Iterator[float]:
-    """Yields the share of the work done."""
+def convert(source: Path, target: Path, projector: Path) -> Iterator[float]:
+    """Yields the share of the work done. Only a vision model has a projector."""
     config, tokenizer, tokenizer_settings = read_descriptions(source)
-    is_chat = config["model_type"] == "llama"
-    architecture = gguf.MODEL_ARCH.LLAMA if is_chat else gguf.MODEL_ARCH.BERT
-    writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])
-    _describe_network(writer, config)
-    _describe_tokenizer(writer, config, tokenizer)
-    if is_chat:
-        _describe_smollm(writer, config, tokenizer_settings["chat_template"])
+    text = config.get("text_config", config)
+    architecture = gguf.MODEL_ARCH.LLAMA if text["model_type"] == "llama" else gguf.MODEL_ARCH.BERT
+    outputs = [_Output(target, architecture, text)]
+    writer = outputs[0].writer
+    _describe_network(writer, text)
+    _describe_tokenizer(writer, text, tokenizer)
+    if config["model_type"] == "roberta":
+        _describe_roberta(writer, text)
+    elif config["model_type"] == "llama":
+        _describe_llama(writer, text, "smollm", tokenizer_settings["chat_template"])
     else:
-        _describe_roberta(writer, config)
-    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
+        _describe_llama(writer, text, "granite-docling", (source / "chat_template.jinja").read_text("utf-8"))
+        outputs.append(_Output(projector, gguf.MODEL_ARCH.MMPROJ, config["vision_config"]))
+        _describe_projector(outputs[1].writer, config, json.loads((source / "preprocessor_config.json").read_bytes()))
     tensors = [each for file in sorted(source.glob("*.safetensors")) for each in SafetensorsLocal(file).tensors.items()]
     for done, (name, tensor) in enumerate(tensors):
         yield done / len(tensors)
-        if name.endswith("position_ids"):  # a range of integers, not weights
-            continue
-        if not (new_name := names.get_name(name.removeprefix("roberta."), try_suffixes=(".weight", ".bias"))):
+        if name.startswith(_PROJECTOR_TENSORS):
+            outputs[1].add(name, _as_float32(tensor))
+        elif not name.endswith("position_ids"):  # a range of integers, not weights
+            plain_name = name.removeprefix("roberta.").replace("text_model.", "")
+            outputs[0].add(plain_name, _for_llama_cpp(name, _as_float32(tensor), text))
+    for output in outputs:
+        output.write()
+
+
+class _Output:
+    """One GGUF file, in Q8_0."""
+
+    def __init__(self, file: Path, architecture: gguf.MODEL_ARCH, config: dict[str, Any]) -> None:
+        self.writer = gguf.GGUFWriter(file, gguf.MODEL_ARCH_NAMES[architecture])
+        self.writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+        self.writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
+        self._names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
+
+    def add(self, name: str, weights: NDArray[np.float32]) -> None:
+        if not (new_name := self._names.get_name(name, try_suffixes=(".weight", ".bias"))):
             raise ValueError(f"unknown tensor {name}")
-        weights = _for_llama_cpp(name, _as_float32(tensor), config)
         if weights.ndim == 2 and not new_name.startswith(_UNQUANTISED):
-            writer.add_tensor(new_name, gguf.quantize(weights, _Q8_0), raw_dtype=_Q8_0)
+            self.writer.add_tensor(new_name, gguf.quantize(weights, _Q8_0), raw_dtype=_Q8_0)
         else:
-            writer.add_tensor(new_name, weights)
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
+            self.writer.add_tensor(new_name, weights)
+
+    def write(self) -> None:
+        self.writer.write_header_to_file()
+        self.writer.write_kv_data_to_file()
+        self.writer.write_tensors_to_file()
+        self.writer.close()
 
 
 def _as_float32(tensor: LocalTensor) -> NDArray[np.float32]:
@@ -70,8 +94,6 @@ def _for_llama_cpp(name: str, weights: NDArray[np.float32], config: dict[str, An
 
 
 def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
-    writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_feed_forward_length(config["intermediate_size"])
@@ -79,13 +101,13 @@ def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_vocab_size(config["vocab_size"])
 
 
-def _describe_smollm(writer: gguf.GGUFWriter, config: dict[str, Any], chat_template: str) -> None:
+def _describe_llama(writer: gguf.GGUFWriter, config: dict[str, Any], splitting: str, chat_template: str) -> None:
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_head_count_kv(config["num_key_value_heads"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(splitting)
     writer.add_add_bos_token(False)
     writer.add_chat_template(chat_template)
 
@@ -104,6 +126,25 @@ def _describe_roberta(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_sep_token_id(config["eos_token_id"])
 
 
+def _describe_projector(writer: gguf.GGUFWriter, config: dict[str, Any], preprocessing: dict[str, Any]) -> None:
+    """Names no size to enlarge pictures to, so that a picture's own size sets how many tiles it costs."""
+    vision = config["vision_config"]
+    writer.add_clip_has_vision_encoder(True)
+    writer.add_clip_projector_type(gguf.VisionProjectorType.IDEFICS3)
+    writer.add_vision_block_count(vision["num_hidden_layers"])
+    writer.add_vision_embedding_length(vision["hidden_size"])
+    writer.add_vision_feed_forward_length(vision["intermediate_size"])
+    writer.add_vision_head_count(vision["num_attention_heads"])
+    writer.add_vision_attention_layernorm_eps(vision["layer_norm_eps"])
+    writer.add_vision_use_gelu(True)
+    writer.add_vision_image_size(vision["image_size"])
+    writer.add_vision_patch_size(vision["patch_size"])
+    writer.add_vision_projection_dim(config["text_config"]["hidden_size"])
+    writer.add_vision_projector_scale_factor(config["scale_factor"])
+    writer.add_vision_image_mean(preprocessing["image_mean"])
+    writer.add_vision_image_std(preprocessing["image_std"])
+
+
 def _describe_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
     added = {token["id"]: token["content"] for token in tokenizer["added_tokens"]}
     by_id = {number: text for text, number in tokenizer["model"]["vocab"].items()} | added
@@ -120,6 +161,6 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], tokeniz
 
 if __name__ == "__main__":
     parent = Parent()
-    for share in convert(Path(parent.request["source"]), Path(parent.request["target"])):
+    for share in convert(*(Path(parent.request[name]) for name in ("source", "target", "projector"))):
         parent.reply(share)
     parent.reply("done")

@@ -7,6 +7,7 @@ from typing import Any
 from native_host.errors import ModelUnavailableError
 
 DESCRIPTION_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
+VISION_FILES = ("chat_template.jinja", "preprocessor_config.json")
 
 
 def read_descriptions(folder: Path) -> list[dict[str, Any]]:

@@ -3,6 +3,7 @@
 import threading
 from typing import Any
 
+from native_host.llm.priority import lower_priority
 from native_host.system.stdio import Parent
 
 _PROMPT_CACHE_MIB = 256  # llama.cpp's default would let it grow to 8 GiB
@@ -34,6 +35,12 @@ def serve(parent: Parent) -> None:
     params.embedding = launch["scores_pairs"]
     if launch["scores_pairs"]:
         params.pooling_type = xllamacpp.llama_pooling_type.LLAMA_POOLING_TYPE_RANK
+    if launch["projector"]:
+        lower_priority()
+        params.mmproj.path = launch["projector"]
+        params.mmproj_use_gpu = launch["gpu_layers"] != 0
+        params.special = True  # DocTags are special tokens
+        params.cache_ram_mib = 0  # no picture comes twice
     server = xllamacpp.Server(params)
     parent.reply(server.listening_address)
     threading.Event().wait()

@@ -7,10 +7,11 @@ from urllib.parse import quote, unquote
 
 from native_host import paths
 from native_host.errors import ModelUnavailableError, NoModelError
-from native_host.llm.catalogue import NAMED, reference_for
+from native_host.llm.catalogue import NAMED, is_for_chat, is_nougat, reference_for
 
 HUB_REFERENCE = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?::(?P<choice>[\w./-]+))?", re.ASCII)
 LATER_PART = re.compile(r"-(?!00001)\d{5}-of-\d{5}\.gguf$")
+TORCH_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 
 
 def canonical_name(given: str) -> str:
@@ -37,14 +38,27 @@ def folder_for(name: str) -> Path:
 def find(name: str) -> Path | None:
     if Path(name).is_absolute():
         return Path(name) if Path(name).is_file() else None
-    return next((file for file in sorted(folder_for(name).glob("*.gguf")) if not LATER_PART.search(file.name)), None)
+    if is_nougat(name):
+        return next(filter(Path.is_file, (folder_for(name) / weights for weights in TORCH_WEIGHTS)), None)
+    models = (file for file in sorted(folder_for(name).glob("*.gguf")) if not is_projector(file.name))
+    return next((file for file in models if not LATER_PART.search(file.name)), None)
+
+
+def is_projector(file_name: str) -> bool:
+    """A projector is the half of a vision model that sees."""
+    return "mmproj" in file_name.lower()
+
+
+def projector_for(name: str) -> Path:
+    return folder_for(name) / "mmproj.gguf"
 
 
 def require(name: str) -> Path:
     if not name:
         raise NoModelError("No model is set up yet. Run `sidelight setup`.")
     if not (file := find(name)):
-        remedy = "sidelight setup" if Path(name).is_absolute() else f"sidelight models use {name}"
+        verb = "use" if is_for_chat(name) else "get"
+        remedy = "sidelight setup" if Path(name).is_absolute() else f"sidelight models {verb} {name}"
         raise NoModelError(f"The model {name} is not on this machine. Run `{remedy}`.")
     return file
 

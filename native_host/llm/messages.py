@@ -1,12 +1,17 @@
 """What goes to a model server and what comes back."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 
 class Message(TypedDict):
     role: Literal["system", "user", "assistant"]
     content: str
+
+
+class PictureMessage(TypedDict):
+    role: Literal["user"]
+    content: list[dict[str, Any]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +20,8 @@ class Endpoint:
     key: str = field(default="", repr=False)
     owned: bool = False
     """True for a server that Sidelight started."""
+    setting: str = "model."
+    """How the names of the settings that point here begin, for messages."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from native_host.llm import files, speed
 from native_host.llm.catalogue import CHECKER
 from native_host.llm.messages import CutShort, Endpoint, Message
 from native_host.llm.resident import Resident
-from native_host.llm.runtime import Launch, run_server
+from native_host.llm.runtime import Launch, Server, run_server
 from native_host.progress import Progress
 from native_host.settings import ModelSettings
 from native_host.tokens import estimate_tokens
@@ -17,8 +17,8 @@ _CHECKER_TOKENS = 512
 
 class Model:
     def __init__(self) -> None:
-        self._chat = Resident()
-        self._checker = Resident()
+        self._chat: Resident[Server] = Resident()
+        self._checker: Resident[Server] = Resident()
 
     async def generate(
         self, settings: ModelSettings, messages: Sequence[Message]
@@ -29,11 +29,12 @@ class Model:
         if self._chat.busy:
             yield Progress("waiting", "Waiting for the model to finish another answer")
         async with self._chat.turn(settings.idle_seconds):
-            endpoint: Endpoint | None
             if settings.url:
                 await self._chat.unload()
                 endpoint = Endpoint(settings.url, settings.api_key)
-            elif not (endpoint := self._chat.endpoint_for(launch := Launch.of(settings))):
+            elif server := self._chat.running(launch := Launch.of(settings)):
+                endpoint = server.endpoint
+            else:
                 yield Progress("loading", f"Loading the model {files.display_name(settings.name)}")
                 endpoint = await self._load(launch)
             yield Progress("prompt", "The model is reading")
@@ -57,8 +58,8 @@ class Model:
         # One thread: the chat model is using the others.
         launch = Launch("embedded", str(file), _CHECKER_TOKENS, threads=1, gpu_layers=0, scores_pairs=True)
         async with self._checker.turn(settings.idle_seconds):
-            endpoint = self._checker.endpoint_for(launch) or await self._checker.load(launch, _CHECKER_TOKENS)
-            return await score_pair(endpoint, premise, claim)
+            server = self._checker.running(launch) or await self._checker.load(run_server(launch, _CHECKER_TOKENS))
+            return await score_pair(server.endpoint, premise, claim)
 
     async def aclose(self) -> None:
         await self._chat.aclose()
@@ -69,4 +70,4 @@ class Model:
             await self._chat.unload()
             async with run_server(launch, speed.MEASURING_BATCH) as server:
                 tokens_per_second = await speed.measure(server)
-        return await self._chat.load(launch, speed.batch_size(tokens_per_second))
+        return (await self._chat.load(run_server(launch, speed.batch_size(tokens_per_second)))).endpoint

@@ -1,17 +1,18 @@
-"""Gets a named model onto this machine as GGUF: downloaded as it is, or converted from safetensors."""
+"""Gets a named model onto this machine as its runtime takes it: downloaded, or converted from safetensors to GGUF."""
 
+import asyncio
 import re
 import shutil
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from pathlib import Path, PurePosixPath
 
 from filelock import FileLock, Timeout
 
 from native_host.errors import DownloadError, ModelUnavailableError
 from native_host.llm import files, hub
-from native_host.llm.catalogue import reference_for
-from native_host.llm.convertible import DESCRIPTION_FILES, check_convertible
+from native_host.llm.catalogue import VISION, VISION_GGUF_REPOSITORY, is_nougat, reference_for
+from native_host.llm.convertible import DESCRIPTION_FILES, VISION_FILES, check_convertible
 from native_host.progress import Progress
 from native_host.system.children import run_child
 
@@ -22,18 +23,11 @@ _PART_NUMBER = re.compile(r"-\d{5}-of-\d{5}\.gguf$")
 async def obtain(name: str) -> AsyncGenerator[Progress]:
     if files.find(name):
         return
-    reference = files.HUB_REFERENCE.fullmatch(reference_for(name))
-    if not reference:
-        raise ModelUnavailableError(f"There is no file {name}.")
-    listing = await hub.list_files(reference["repository"])
+    steps = await _plan(name)
     folder = files.folder_for(name)
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(folder / "download.lock", blocking=False):
-            if any(file.path.endswith(".gguf") for file in listing):
-                steps = _download_all(name, choose_gguf(listing, reference["choice"]), folder)
-            else:
-                steps = _convert(name, listing, folder)
             async with aclosing(steps):
                 async for progress in steps:
                     yield progress
@@ -41,10 +35,28 @@ async def obtain(name: str) -> AsyncGenerator[Progress]:
         raise DownloadError(f"Another Sidelight process is downloading {name}. Wait for it to finish.") from error
 
 
+async def _plan(name: str) -> AsyncGenerator[Progress]:
+    """The steps that get the model, not yet begun."""
+    reference = files.HUB_REFERENCE.fullmatch(reference_for(name))
+    if not reference:
+        raise ModelUnavailableError(f"There is no file {name}.")
+    folder = files.folder_for(name)
+    if reference_for(name) == VISION.reference:
+        with suppress(ModelUnavailableError):
+            listing = await hub.list_files(VISION_GGUF_REPOSITORY)
+            return _download_pair(name, _choose_projector(listing), choose_gguf(listing, "Q8_0"))
+    listing = await hub.list_files(reference["repository"])
+    if is_nougat(name):
+        return _download_all(name, _choose_for_transformers(name, listing), folder)
+    if any(file.path.endswith(".gguf") for file in listing):
+        return _download_all(name, choose_gguf(listing, reference["choice"]), folder)
+    return _convert(name, listing, folder)
+
+
 def choose_gguf(listing: Sequence[hub.HubFile], choice: str | None) -> list[hub.HubFile]:
     """The files of one model. The first part of a split model comes last, as it marks the download complete."""
     models = sorted(
-        (file for file in listing if file.path.endswith(".gguf") and "mmproj" not in file.path.lower()),
+        (file for file in listing if file.path.endswith(".gguf") and not files.is_projector(file.path)),
         key=lambda file: file.size,
     )
     for wanted in [choice] if choice else [*_QUANTISATIONS, ""]:
@@ -54,6 +66,42 @@ def choose_gguf(listing: Sequence[hub.HubFile], choice: str | None) -> list[hub.
             return sorted(parts, key=lambda file: file.path, reverse=True)
     offered = ", ".join(file.path for file in models[:12]) or "none"
     raise ModelUnavailableError(f"{listing[0].repository} has no chat model matching {choice}. It has: {offered}.")
+
+
+def _choose_projector(listing: Sequence[hub.HubFile]) -> hub.HubFile:
+    if projectors := [file for file in listing if file.path.endswith(".gguf") and files.is_projector(file.path)]:
+        return min(projectors, key=lambda file: ("q8_0" not in file.path.lower(), file.size))
+    raise ModelUnavailableError(f"{VISION_GGUF_REPOSITORY} has no projector.")
+
+
+def _choose_for_transformers(name: str, listing: Sequence[hub.HubFile]) -> list[hub.HubFile]:
+    """The weights come last, as they mark the download complete."""
+    if not (weights := [file for wanted in files.TORCH_WEIGHTS for file in listing if file.path == wanted]):
+        raise ModelUnavailableError(f"{reference_for(name)} has no weights that Sidelight can load.")
+    return [*(file for file in listing if re.fullmatch(r"\w+\.json", file.path)), weights[0]]
+
+
+async def _download_pair(name: str, projector: hub.HubFile, model: Sequence[hub.HubFile]) -> AsyncGenerator[Progress]:
+    """The projector is made ready first, as the model's file marks the download complete."""
+    folder = files.folder_for(name)
+    if not files.projector_for(name).exists():
+        async with aclosing(_download_all(f"{name}'s projector", [projector], folder)) as steps:
+            async for progress in steps:
+                yield progress
+        downloaded = folder / PurePosixPath(projector.path).name
+        await asyncio.to_thread(_stop_enlarging, downloaded)
+        downloaded.replace(files.projector_for(name))
+    async with aclosing(_download_all(name, model, folder)) as steps:
+        async for progress in steps:
+            yield progress
+
+
+def _stop_enlarging(projector: Path) -> None:
+    """llama.cpp enlarges every picture to the size named here. With none, a picture's own size sets its tiles."""
+    import gguf
+
+    if size := gguf.GGUFReader(projector, "r+").get_field(gguf.Keys.ClipVision.PREPROC_IMAGE_SIZE):
+        size.parts[size.data[0]][0] = 0
 
 
 async def _download_all(name: str, wanted: Sequence[hub.HubFile], folder: Path) -> AsyncGenerator[Progress]:
@@ -66,17 +114,19 @@ async def _download_all(name: str, wanted: Sequence[hub.HubFile], folder: Path) 
 
 
 async def _convert(name: str, listing: Sequence[hub.HubFile], folder: Path) -> AsyncGenerator[Progress]:
-    descriptions = [file for file in listing if file.path in DESCRIPTION_FILES]
+    descriptions = [file for file in listing if file.path in DESCRIPTION_FILES + VISION_FILES]
     weights = [file for file in listing if re.fullmatch(r"model[\w-]*\.safetensors", file.path)]
     originals = folder / "originals"
     originals.mkdir(exist_ok=True)
     async for _ in _download_all(name, descriptions, originals):
         pass
-    check_convertible(name, originals, has_weights=bool(weights))
+    if reference_for(name) != VISION.reference:
+        check_convertible(name, originals, has_weights=bool(weights))
     async for progress in _download_all(name, weights, originals):
         yield progress
     draft = folder / "model-Q8_0.gguf.part"
-    async with run_child("native_host.llm.convert", {"source": str(originals), "target": str(draft)}) as converter:
+    request = {"source": str(originals), "target": str(draft), "projector": str(files.projector_for(name))}
+    async with run_child("native_host.llm.convert", request) as converter:
         while (reply := await converter.receive()) != "done":
             if reply is None:
                 cause = (await converter.last_words()).strip().rpartition("\n")[2]

@@ -1,17 +1,28 @@
-"""Keeps one server loaded while it is in use, for one caller at a time."""
+"""Keeps one model's process loaded while it is in use, for one caller at a time."""
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from typing import Generic, Protocol, TypeVar
 
-from native_host.llm.messages import Endpoint
-from native_host.llm.runtime import Launch, Server, run_server
+from native_host.system.children import Child
 
 
-class Resident:
+class _Started(Protocol):
+    @property
+    def launch(self) -> object: ...
+
+    @property
+    def process(self) -> Child: ...
+
+
+Started = TypeVar("Started", bound=_Started)
+
+
+class Resident(Generic[Started]):
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
-        self._server: Server | None = None
+        self._server: Started | None = None
         self._running = AsyncExitStack()
         self._idle_timer: asyncio.Task[None] | None = None
 
@@ -29,15 +40,15 @@ class Resident:
                 if self._server and idle_seconds:
                     self._idle_timer = asyncio.create_task(self._unload_after(idle_seconds))
 
-    def endpoint_for(self, launch: Launch) -> Endpoint | None:
-        """None unless a server started just so is still running."""
+    def running(self, launch: object) -> Started | None:
+        """None unless a process started just so is still running."""
         server = self._server
-        return server.endpoint if server and server.launch == launch and server.process.running else None
+        return server if server and server.launch == launch and server.process.running else None
 
-    async def load(self, launch: Launch, batch: int) -> Endpoint:
+    async def load(self, starting: AbstractAsyncContextManager[Started]) -> Started:
         await self.unload()
-        self._server = await self._running.enter_async_context(run_server(launch, batch))
-        return self._server.endpoint
+        self._server = await self._running.enter_async_context(starting)
+        return self._server
 
     async def unload(self) -> None:
         self._server = None

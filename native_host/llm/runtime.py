@@ -11,6 +11,7 @@ import psutil
 
 from native_host.errors import ModelLoadError
 from native_host.llm import files
+from native_host.llm.catalogue import require_chat_model
 from native_host.llm.messages import Endpoint
 from native_host.settings import ModelSettings
 from native_host.system.children import Child, run_child
@@ -31,9 +32,11 @@ class Launch:
     threads: int
     gpu_layers: int
     scores_pairs: bool = False
+    projector: str = ""
 
     @classmethod
     def of(cls, model: ModelSettings) -> "Launch":
+        require_chat_model(model.name)
         file = str(files.require(model.name))
         return cls(model.runtime, file, model.context_size, model.threads or physical_cores(), model.gpu_layers)
 
@@ -70,14 +73,15 @@ async def run_server(launch: Launch, batch: int) -> AsyncIterator[Server]:
     key = secrets.token_urlsafe(32)
     async with run_child(_SERVERS[launch.runtime], asdict(launch) | {"key": key, "batch": batch}) as child:
         if not (address := await child.receive()):
+            remedy = "models remove vision`, then `sidelight models get vision" if launch.projector else "setup"
             raise ModelLoadError(
-                f"{Path(launch.file).name} did not load ({_cause(await child.last_words())}). "
-                "Run `sidelight setup` to get a model that does."
+                f"{Path(launch.file).name} did not load ({last_error(await child.last_words())}). "
+                f"Run `sidelight {remedy}` to get a model that does."
             )
         yield Server(launch, Endpoint(f"{address}/v1", key, owned=True), child)
 
 
-def _cause(log: str) -> str:
+def last_error(log: str) -> str:
     lines = [line.strip() for line in log.splitlines() if line.strip()]
     errors = (line.partition("error loading model: ")[2] for line in lines)
     return next(filter(None, errors), lines[-1] if lines else "the server ended without a word")[:200]

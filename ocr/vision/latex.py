@@ -1,0 +1,105 @@
+"""Turns the LaTeX that a model writes into what a person would, and refuses what is plainly broken."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ocr.text import one_line
+
+_TOKEN = re.compile(
+    r"\\(?:begin|end) ?\{[^{}]*\}|\\(?:text(?:bf|it|rm|sf|tt)?|mbox) ?\{[^{}$]*\}|\\[a-zA-Z]+|\\.?|\S", re.DOTALL
+)
+_SPACES = frozenset(["\\ ", "\\,", "\\;", "\\:", "\\!", "~", "\\quad", "\\qquad"])
+_FILLERS = _SPACES | {"&", "\\\\"}
+_NUMBER = re.compile(r"(?:(?:\\q?quad|&|\\eqno)(?:\\[ ,;])*)+\((?P<tag>[A-Z]?[\d.]*\d[a-z]?)\)$")
+_ROWS_ONLY = re.compile(r"\\begin\{(?:array|aligned|align\*?|gathered|split)\}")
+_CLOSERS = {"{": "}", "\\left": "\\right"}
+_SHORTEST_ECHO = 4
+
+
+def tidy(latex: str) -> str:
+    """Empty for LaTeX that is not one whole formula."""
+    tokens = _trimmed(_tokens(latex))
+    depths = _depths(tokens)
+    if not depths or "$" in tokens or "\\" in tokens:
+        return ""
+    has_rows = any(token in ("&", "\\\\") and not depth for token, depth in zip(tokens, depths, strict=True))
+    return f"\\begin{{aligned}}{_joined(tokens)}\\end{{aligned}}" if has_rows else _joined(tokens)
+
+
+def without_number(latex: str) -> tuple[str, str]:
+    """Parts a formula from the equation number at its end, which comes without its brackets."""
+    joined = _joined(_trimmed(_tokens(latex)))
+    number = _NUMBER.search(joined)
+    return (joined[: number.start()], number["tag"]) if number else (joined, "")
+
+
+def is_echo(latex: str) -> bool:
+    """Whether it is one formula written twice."""
+    marks = [token for token in _tokens(latex) if token not in _FILLERS and token not in ".,"]
+    half = len(marks) // 2
+    return half >= _SHORTEST_ECHO and marks[:half] == marks[half:]
+
+
+def rows_of(latex: str) -> list[str]:
+    """The formulas of a stack, which the model writes as the rows of an alignment."""
+    tokens = _trimmed(_tokens(latex))
+    if not (depths := _depths(tokens)):
+        return []
+    if _ROWS_ONLY.fullmatch(tokens[0]) and all(depths[1:-1]):
+        has_columns = tokens[0] == "\\begin{array}" and "}" in tokens
+        tokens = tokens[tokens.index("}") + 1 if has_columns else 1 : -1]
+    rows = (row for row in _split(tokens, "\\\\") if _trimmed(row))
+    return [_joined([token for cell in _split(row, "&") for token in _unbraced(cell)]) for row in rows]
+
+
+def _tokens(latex: str) -> list[str]:
+    tokens = _TOKEN.findall(one_line(latex) + " ")
+    return [
+        token.replace(" ", "") if token.startswith(("\\begin", "\\end")) else token.replace(" {", "{", 1)
+        for token in tokens
+        if token != "\\nonumber"
+    ]
+
+
+def _joined(tokens: Sequence[str]) -> str:
+    """Only a command's name needs a space after it, and only before a letter."""
+    pieces = []
+    for before, token in zip(["", *tokens], tokens, strict=False):
+        pieces.append(f" {token}" if before[:1] == "\\" and before[1:].isalpha() and token[0].isalpha() else token)
+    return "".join(pieces)
+
+
+def _trimmed(tokens: Sequence[str]) -> Sequence[str]:
+    kept = [index for index, token in enumerate(tokens) if token not in _FILLERS]
+    if not kept:
+        return []
+    starts_aligned = tokens[0] == "&" and "\\\\" in tokens[kept[0] : kept[-1]]
+    return tokens[0 if starts_aligned else kept[0] : kept[-1] + 1]
+
+
+def _depths(tokens: Sequence[str]) -> list[int]:
+    """How many groups hold each token; empty if they do not all close in order."""
+    awaited: list[str] = []
+    depths = []
+    for token in tokens:
+        if (token in _CLOSERS.values() or token.startswith("\\end{")) and (not awaited or awaited.pop() != token):
+            return []
+        depths.append(len(awaited))
+        if token in _CLOSERS or token.startswith("\\begin{"):
+            awaited.append(_CLOSERS.get(token) or token.replace("begin", "end", 1))
+    return [] if awaited else depths
+
+
+def _split(tokens: Sequence[str], separator: str) -> Iterator[Sequence[str]]:
+    start = 0
+    for index, depth in enumerate(_depths(tokens)):
+        if tokens[index] == separator and not depth:
+            yield tokens[start:index]
+            start = index + 1
+    yield tokens[start:]
+
+
+def _unbraced(tokens: Sequence[str]) -> Sequence[str]:
+    while tokens and tokens[0] == "{" and tokens[-1] == "}" and all(_depths(tokens)[1:-1]):
+        tokens = tokens[1:-1]
+    return tokens

@@ -1,0 +1,103 @@
+"""Reads the formulas and tables that the page's own reading had to leave."""
+
+import re
+from collections import Counter
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from dataclasses import replace
+from html import escape
+
+from ocr.blocks import UNREAD_FORMULA, Block, Page, Region
+from ocr.geometry import Box
+from ocr.spans import inert_latex
+from ocr.vision.doctags import content_of
+from ocr.vision.latex import is_echo, rows_of, tidy
+from ocr.vision.otsl import table_rows
+from ocr.vision.pictures import Camera
+from ocr.vision.viewer import Render, Viewer, whole_reply
+from ocr.vision.writing import as_formula, as_table
+
+_FORMULA, _FORMULA_TOKENS = "Convert formula to LaTeX.", 1024
+_TABLE, _TABLE_TOKENS = "Convert table to OTSL.", 4096
+# The share of a table's words, as first read, that the model must find too. It skips and invents rows at times.
+_WORDS_KEPT = 0.8
+
+
+async def read_regions(page: Page, render: Render, viewer: Viewer) -> AsyncGenerator[Page]:
+    """Yields the page after each picture, with all that has been read so far."""
+    camera = Camera(page, render, viewer.keeps_size)
+    blocks = list(page.blocks)
+    formulas: dict[Box, str] = {}
+    for stack in camera.stacks(list({region.box: None for block in blocks for region in _formulas_of(block)})):
+        formulas |= await _read_stack(stack, camera, viewer)
+        blocks = [_with_formulas(block, formulas) for block in page.blocks]
+        yield replace(page, blocks=tuple(blocks))
+    for index, block in enumerate(blocks):
+        if box := next((region.box for region in block.regions if region.kind == "table"), None):
+            reply = await whole_reply(viewer.look(await camera.crops([box]), _TABLE, _TABLE_TOKENS))
+            blocks[index] = _with_table(block, content_of(reply, "otsl"))
+            yield replace(page, blocks=tuple(blocks))
+
+
+def _formulas_of(block: Block) -> Sequence[Region]:
+    """None if they cannot be paired with the marks, as when the document itself has the words of one."""
+    regions = [region for region in block.regions if region.kind == "formula"]
+    paired = block.text.count(UNREAD_FORMULA) == block.markdown.count(UNREAD_FORMULA) == len(regions)
+    return regions if paired else ()
+
+
+async def _read_stack(stack: Sequence[Box], camera: Camera, viewer: Viewer) -> dict[Box, str]:
+    async def written(picture: bytes) -> str:
+        return content_of(await whole_reply(viewer.look(picture, _FORMULA, _FORMULA_TOKENS)), "formula")
+
+    rows = rows_of(await written(await camera.crops(stack))) if len(stack) > 1 else []
+    # With a row too many or too few, none of them can be trusted to be in its place.
+    formulas = dict(zip(stack, rows if len(rows) == len(stack) else [""] * len(stack), strict=True))
+    for box in stack:
+        for closer in (False, True) if viewer.keeps_size else (False,):
+            if not _is_sound(formulas[box]):
+                latex = await written(await camera.crops([box], closer=closer))
+                formulas[box] = rows[0] if len(rows := rows_of(latex)) == 1 else latex
+    return {box: latex for box, latex in formulas.items() if _is_sound(latex)}
+
+
+def _is_sound(latex: str) -> bool:
+    return bool(tidy(latex)) and not is_echo(latex)
+
+
+def _with_formulas(block: Block, formulas: Mapping[Box, str]) -> Block:
+    regions = _formulas_of(block)
+    if not any(region.box in formulas for region in regions):
+        return block
+    if block.kind == "formula" and block.text == UNREAD_FORMULA:
+        return as_formula(replace(block, method="vision"), formulas[regions[0].box], regions[0].tag)
+    found = [tidy(formulas.get(region.box, "")) for region in regions]
+    return replace(
+        block,
+        text=_filled(block.text, found),
+        markdown=_filled(block.markdown, [_for_markdown(latex, block) for latex in found]),
+        method="vision",
+        regions=tuple(region for region in block.regions if region.kind == "table" or region.box not in formulas),
+    )
+
+
+def _for_markdown(latex: str, block: Block) -> str:
+    if block.kind != "table":
+        return inert_latex(latex)
+    return escape(latex, quote=False) if block.markdown.startswith("<") else inert_latex(latex).replace("|", "\\|")
+
+
+def _filled(text: str, formulas: Sequence[str]) -> str:
+    filled, *rests = text.split(UNREAD_FORMULA)
+    for latex, rest in zip(formulas, rests, strict=True):
+        # A dollar that touches another, or a closing one before a digit, would not bound the formula.
+        before, after = " " * filled.endswith(("$", "\\")), " " * bool(re.match(r"[\d$]", rest))
+        filled += (f"{before}${latex}${after}" if latex else UNREAD_FORMULA) + rest
+    return filled
+
+
+def _with_table(block: Block, otsl: str) -> Block:
+    if not (rows := table_rows(otsl)):
+        return block
+    table = as_table(replace(block, method="vision"), rows)
+    known, found = (Counter(re.findall(r"\w+", each.text.replace(UNREAD_FORMULA, ""))) for each in (block, table))
+    return table if table.text and (known & found).total() >= _WORDS_KEPT * known.total() else block
