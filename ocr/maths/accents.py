@@ -42,13 +42,18 @@ def _base(field: Field, mark: Glyph) -> Glyph | None:
     above = mark.text in COMBINING and COMBINING[mark.text] not in _BELOW
     best, least = None, 1.0
     for glyph in field.within(x - 0.8 * em, y - (0 if above else em), x + 0.8 * em, y + 1.2 * em):
-        if glyph is mark or glyph.text in COMBINING or unicodedata.category(glyph.text[0]) == "Mn":
+        if (
+            glyph is mark
+            or glyph.text in ",.;"
+            or glyph.text in COMBINING
+            or unicodedata.category(glyph.text[0]) == "Mn"
+        ):
             continue
         slack = 0.12 * em if glyph.face.italic or mark.right == mark.left else 0
         if not glyph.left - slack < x < max(glyph.right, glyph.ink_right) + slack:
             continue
         rise = (glyph.top - mark.bottom) / em if above else max(-mark.ink.overlap_y(glyph.ink), 0) / em
-        if -0.32 < rise < 0.42 and not (mark.text.isascii() and mark.face.mono):
+        if (-0.5 if mark.text == "^" else -0.32) < rise < 0.42 and not (mark.text.isascii() and mark.face.mono):
             cost = abs(rise) + abs(glyph.centre_x - x) / em
             best, least = (glyph, cost) if cost < least else (best, least)
     return best
@@ -57,7 +62,7 @@ def _base(field: Field, mark: Glyph) -> Glyph | None:
 def _accented(base: Glyph, mark: Glyph) -> Glyph:
     sign = COMBINING.get(mark.text, mark.text)
     text = unicodedata.normalize("NFC", _DOTLESS.get(base.text, base.text) + sign)
-    if mark.top > base.top:
+    if mark.top > base.top - 0.05 * base.size:
         text = _STROKED.get((sign, base.text), text)
     whole = merged([base], text)
     whole.top, whole.spaced = min(base.top, mark.top), base.spaced or (mark.spaced and mark.left < base.right)

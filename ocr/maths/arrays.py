@@ -57,7 +57,7 @@ def take_array(field: Field, left: Glyph | None, right: Glyph | None) -> None:
     if len(rows) < 2 or not _are_stacked(rows):
         return
     cells = _cells(rows, side.size)
-    whole = compound(_array_latex(cells, left, right, rows), inside + fence, side)
+    whole = compound(_array_latex(cells, left, right, rows, field.pitch), inside + fence, side)
     centre_on(whole, side.centre_y)
     field.replace(inside + fence, whole)
 
@@ -116,10 +116,18 @@ def _cells(rows: list[Row], em: float) -> list[list[list[Glyph]]]:
     return cells
 
 
-def _array_latex(cells: list[list[list[Glyph]]], left: Glyph | None, right: Glyph | None, rows: list[Row]) -> str:
+def _array_latex(
+    cells: list[list[list[Glyph]]], left: Glyph | None, right: Glyph | None, rows: list[Row], pitch: float
+) -> str:
     table = [[write(cell) for cell in line] for line in cells]
     opening, closing = (symbols.DELIMITERS[glyph.text] if glyph else "." for glyph in (left, right))
-    if left and opening + closing == "()" and len(table) == 2 and len(table[0]) == 1 and _is_binomial(left, rows):
+    if (
+        left
+        and opening + closing == "()"
+        and len(table) == 2
+        and len(table[0]) == 1
+        and _is_binomial(left, rows, pitch)
+    ):
         return rf"\binom{{{table[0][0]}}}{{{table[1][0]}}}"
     body = r" \\ ".join(" & ".join(line).rstrip("& ") if "\\&" not in line[-1] else " & ".join(line) for line in table)
     if right is None and len(table[0]) <= 2:
@@ -131,10 +139,11 @@ def _array_latex(cells: list[list[list[Glyph]]], left: Glyph | None, right: Glyp
     return join([rf"\left{opening}", rf"\begin{{array}}{{{columns}}} {body} \end{{array}}", rf"\right{closing}"])
 
 
-def _is_binomial(left: Glyph, rows: list[Row]) -> bool:
+def _is_binomial(left: Glyph, rows: list[Row], pitch: float) -> bool:
     """A binomial's rows lie further apart than those of a column vector, or are in script size."""
     upper, lower = rows[0].base, rows[1].base
     if upper.size < SMALLER * left.size:
         return True
     simple = not any(glyph.centred or glyph.face.bold for row in rows for glyph in row.glyphs)
-    return simple and 1.3 < (lower.y - upper.y) / upper.size < 1.5 and left.height < 2.55 * left.size
+    step = lower.y - upper.y
+    return simple and 1.24 < step / upper.size < 1.55 and abs(step - pitch) > 0.55

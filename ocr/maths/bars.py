@@ -42,9 +42,11 @@ def nearest_row(field: Field, mark: Box, *, upwards: bool) -> list[Glyph]:
 
 
 def is_mathematical(glyphs: list[Glyph]) -> bool:
-    return any(glyph.face.maths or glyph.text in symbols.GREEK for glyph in glyphs) or (
-        len(glyphs) <= 3 and all(glyph.face.italic for glyph in glyphs)
-    )
+    if any(glyph.face.maths or glyph.text in symbols.GREEK for glyph in glyphs):
+        return True
+    letters = [glyph for glyph in glyphs if glyph.text.isalpha()]
+    few = len(letters) <= 3 or any(glyph.text in symbols.OPERATORS for glyph in glyphs)
+    return bool(letters) and few and all(glyph.face.italic or glyph.face.bold for glyph in letters)
 
 
 def _spare(glyphs: list[Glyph], rule: Box) -> tuple[float, float]:
@@ -126,7 +128,7 @@ def _underscore(field: Field, rule: Box) -> bool:
     if rule.width > 0.6 * em:
         return False
     for glyph in field.within(rule.left - em, rule.top - 0.7 * em, rule.left, rule.bottom):
-        if abs(glyph.y - rule.bottom) < 0.08 * glyph.size and -0.1 < rule.left - glyph.right < 0.15 * glyph.size:
+        if abs(glyph.y - rule.bottom) < 0.08 * glyph.size and -0.1 < rule.left - glyph.right < 0.3 * glyph.size:
             face = glyph.face._replace(maths=False)
             field.replace([], Glyph("_", face, glyph.size, glyph.right, rule.right, glyph.y, *rule))
             return True
@@ -147,7 +149,9 @@ def build_root(field: Field, sign: Glyph, rule: Box) -> bool:
     if not inside:
         return False
     base = base_of(inside)
-    corner = field.within(sign.ink_left - 0.5 * base.size, sign.top - 0.2 * base.size, rule.left, sign.centre_y)
+    corner = field.within(
+        sign.ink_left - 0.5 * base.size, sign.top - 0.2 * base.size, rule.left, sign.centre_y + 0.1 * base.size
+    )
     small = [glyph for glyph in corner if glyph is not sign and glyph.size < SMALLER * base.size]
     index = small if any(glyph.right > sign.ink_left + 0.15 * base.size for glyph in small) else []
     degree = f"[{write(index)}]" if index else ""
@@ -160,9 +164,11 @@ def take_wide_accent(field: Field, mark: Glyph) -> None:
     field.remove([mark])
     row = nearest_row(field, mark.ink, upwards=False)
     sign = symbols.COMBINING.get(mark.text, "\u20d7")
-    if row and ink_of(row).top - mark.bottom < 0.4 * mark.size and sign in symbols.ACCENTS:
+    if row and ink_of(row).top - mark.bottom < 0.4 * row[0].size and sign in symbols.ACCENTS and is_mathematical(row):
         base = base_of(row)
-        whole = compound(f"{_WIDE_ACCENTS.get(sign) or symbols.ACCENTS[sign]}{{{write(row)}}}", row, base)
+        narrow = len(row) == 1 and sign in ("\u20d7", "\u0304")
+        command = symbols.ACCENTS[sign] if narrow or sign not in _WIDE_ACCENTS else _WIDE_ACCENTS[sign]
+        whole = compound(f"{command}{{{write(row)}}}", row, base)
         whole.top = mark.top
         field.replace(row, whole)
     else:

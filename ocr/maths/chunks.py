@@ -57,7 +57,7 @@ def chunks_of(row: Row, habits: Habits) -> list[Chunk]:
         if gap > _SPACE and not (glyph in scripts and gap < 0.6 and (gap < 0.24 or groups[-1][1][-1] in scripts)):
             groups.append((gap, []))
         groups[-1][1].append(glyph)
-        right = max(right, glyph.right)
+        right = max(right, glyph.right, glyph.ink_right if glyph.face.italic and len(groups[-1][1]) < 4 else 0)
     chunks = [chunk for gap, glyphs in groups for chunk in _judged(glyphs, gap, scripts, habits)]
     _find_lone_variables(chunks, habits)
     return chunks
@@ -138,6 +138,10 @@ def _kind(glyphs: list[Glyph], text: str, scripts: set[Glyph], habits: Habits) -
     variables = [run for run in runs if run not in words and _text(run) not in _NAMES and not _is_initial(run)]
     if small and _has_mathematical_scripts(text, level, small, bool(variables) and not words):
         return "maths"
+    if small and habits.maths_fonts and _is_chemical(glyphs, scripts):
+        return "maths"
+    if variables and not words and any(_text(run) in _NAMES for run in runs):
+        return "maths"
     if variables and (not words or "(" in text[1:] or "=" in text) and UNKNOWN not in text:
         applied = re.search(r"\w\(.*\w|\w[=<>≤≥∈+−×]\w", text) and len(runs) + any(map(str.isdigit, text)) > 1
         styled = all(len(run) == 1 or habits.maths_fonts for run in variables)
@@ -162,7 +166,7 @@ def _may_be_variables(run: list[Glyph], habits: Habits) -> bool:
         return False
     if len(text) == 1:
         return text in symbols.GREEK or (text.isascii() and not (face.italic and habits.maths_letters))
-    short = len(text) <= 3 and text.isascii() and text.lower() not in COMMON_WORDS
+    short = len(text) <= 3 and text.isascii() and (len(text) == 2 or text.lower() not in COMMON_WORDS)
     return short and (
         (face.italic and not habits.maths_letters) or (face.bold and habits.maths_fonts and len(text) == 2)
     )
@@ -170,7 +174,7 @@ def _may_be_variables(run: list[Glyph], habits: Habits) -> bool:
 
 COMMON_WORDS = frozenset(
     """a all an and any are as at be but by can et al for has have if in is it its let not of on one or our set so
-    than that the then to two use was we when where which with der die das und ist für mit von le la les de du""".split()
+    than that the then to two use was we when where which with der die das und ist für mit von les""".split()
 )
 
 
@@ -206,3 +210,9 @@ def _find_lone_variables(chunks: list[Chunk], habits: Habits) -> None:
             continue
         if not blends or letters[0].text in symbols.GREEK or (face.italic and letters[0].text not in _ONE_LETTER_WORDS):
             chunk.kind = "maths"
+
+
+def _is_chemical(glyphs: list[Glyph], scripts: set[Glyph]) -> bool:
+    y = next(glyph.y for glyph in glyphs if glyph not in scripts)
+    text = "".join("_" if glyph in scripts and glyph.y > y else glyph.text for glyph in glyphs)
+    return bool(re.fullmatch(r"\(?\d*(?:[A-Z][a-z]?|[()_])*_(?:[A-Z][a-z]?|[()_+−])*[.,;:]?", text))

@@ -17,8 +17,8 @@ _TAG = re.compile(r"\(((?:[A-Z]{1,3}[.\-–]?)?\d+(?:[.\-–]\d+)*[a-z]?[′'’
 _CAPTION = re.compile(r"(?i)(?:fig|tab|abb|algorithm|theorem|lemma|proof|step)|[•◦]|\(?[a-z\d]{1,2}\)|\d+\.\D")
 _NEIGHBOURS = 40
 """How many lines to each side are searched for the edges of a column."""
-_ROW_GAP = 1.25
-"""In ems of white space: the rows of one display lie closer than this."""
+_ROW_GAP = 0.72
+"""In ems: the most white space between the rows of one display, beyond that between lines of text."""
 
 
 @dataclass(slots=True, eq=False)
@@ -44,6 +44,14 @@ class DisplayRow:
     sure: bool = False
 
     @property
+    def y(self) -> float:
+        return self.strips[0].row.base.y
+
+    @property
+    def words(self) -> int:
+        return sum(strip.reading.words for strip in self.strips)
+
+    @property
     def tag(self) -> str:
         return self.tags[0].row.text[1:-1].replace("∗", "*") if self.tags else ""
 
@@ -52,7 +60,7 @@ def is_tag(text: str) -> bool:
     return bool(_TAG.fullmatch(text))
 
 
-def find_displays(strips: list[Strip], rules: list[Box]) -> list[list[DisplayRow]]:
+def find_displays(strips: list[Strip], rules: list[Box], pitch: float) -> list[list[DisplayRow]]:
     if not any(strip.reading.formulas for strip in strips):
         return []
     page = _Page(strips, rules)
@@ -60,7 +68,7 @@ def find_displays(strips: list[Strip], rules: list[Box]) -> list[list[DisplayRow
     page.attach_tags(rows)
     for row in rows:
         row.sure = page.stands_apart(row)
-    return [group for group in _grouped(rows) if any(row.sure for row in group)]
+    return [group for group in _grouped(rows, pitch) if any(row.sure for row in group)]
 
 
 class _Page:
@@ -74,7 +82,7 @@ class _Page:
     def candidates(self) -> Iterator[DisplayRow]:
         seen: set[Strip] = set()
         for index, strip in enumerate(self._strips):
-            if strip in seen or not strip.reading.formulas or _share([strip]) < 0.2:
+            if strip in seen or not (_share([strip]) >= 0.2 or _may_be_formula(strip)):
                 continue
             em = strip.row.base.size
             left, right = column = self._column(index)
@@ -128,10 +136,9 @@ class _Page:
     def _continues_text(self, row: DisplayRow) -> bool:
         """Whether it is a line of a paragraph or of a list item."""
         em, (left, right) = row.size, row.column
-        words = sum(strip.reading.words for strip in row.strips)
-        if words and (row.box.left - left < 1.2 * em or _CAPTION.match(row.strips[0].row.text)):
+        if row.words and (row.box.left - left < 1.2 * em or _CAPTION.match(row.strips[0].row.text)):
             return True
-        y = row.strips[0].row.base.y
+        y = row.y
         return (
             not _is_centred(row, 0.5)
             and any(
@@ -153,7 +160,7 @@ class _Page:
                 at_right = row.box.right - 3 * em < tag.left and right - 2.5 * em < tag.right < right + 2 * em
                 at_left = tag.right < row.box.left - 2 * em and abs(tag.left - left) < em
                 if (at_right or at_left) and is_tag(tag.text):
-                    distance = abs(tag.base.y - row.strips[0].row.base.y)
+                    distance = abs(tag.base.y - row.y)
                     if strip not in owners or distance < owners[strip][0]:
                         owners[strip] = distance, row
         for strip, (_, row) in owners.items():
@@ -162,20 +169,29 @@ class _Page:
 
     def stands_apart(self, row: DisplayRow) -> bool:
         em, (left, right) = row.size, row.column
-        words = sum(strip.reading.words for strip in row.strips)
         related = any(map(is_relation, row.glyphs))
+        if not _share(row.strips):
+            return (bool(row.tags) and related) or (
+                _is_centred(row, 0.15) and len(row.glyphs) > 2 and self._is_alone(row)
+            )
         if row.tags:
-            return words < 4 or _share(row.strips) > 0.3
-        if words:
+            return row.words < 4 or _share(row.strips) > 0.3
+        if row.words:
             return _is_centred(row, 1.5) and related and _share(row.strips) > 0.35 and not self._is_crowded(row)
         if _is_centred(row, 0.8):
             return row.box.left - left > 0.3 * em or not self._is_crowded(row)
         substantial = related and len(row.glyphs) > 3 or any(isinstance(glyph, Compound) for glyph in row.glyphs)
         return substantial and (row.box.left - left > 1.7 * em or row.box.width > 0.7 * (right - left))
 
+    def _is_alone(self, row: DisplayRow) -> bool:
+        return not any(
+            strip not in row.strips and strip.row.left < row.column[1] and strip.row.right > row.column[0]
+            for strip in self._between(row.y - 1.45 * row.size, row.y + 1.45 * row.size)
+        )
+
     def _is_crowded(self, row: DisplayRow) -> bool:
         """Whether prose stands right above it and right below, at the distance of an ordinary line."""
-        y, em = row.strips[0].row.base.y, row.size
+        y, em = row.y, row.size
         near = [s for s in self._between(y - 1.35 * em, y + 1.35 * em) if s.is_prose and s not in row.strips]
         return any(abs(s.row.left - row.box.left) < em or abs(s.row.right - row.box.right) < em for s in near)
 
@@ -195,10 +211,10 @@ def _is_centred(row: DisplayRow, tolerance: float) -> bool:
     return abs(row.box.centre_x - (left + right) / 2) < tolerance * row.size
 
 
-def _grouped(rows: list[DisplayRow]) -> list[list[DisplayRow]]:
+def _grouped(rows: list[DisplayRow], pitch: float) -> list[list[DisplayRow]]:
     groups: list[list[DisplayRow]] = []
     for row in rows:
-        group = next((group for group in groups[:-4:-1] if _follows(group[-1], row)), None)
+        group = next((group for group in groups[:-4:-1] if _follows(group, row, pitch)), None)
         if group:
             group.append(row)
         else:
@@ -206,8 +222,23 @@ def _grouped(rows: list[DisplayRow]) -> list[list[DisplayRow]]:
     return groups
 
 
-def _follows(above: DisplayRow, row: DisplayRow) -> bool:
+def _follows(group: list[DisplayRow], row: DisplayRow, pitch: float) -> bool:
+    above = group[-1]
     em = max(above.size, row.size)
     same_column = above.column[0] < row.box.centre_x < above.column[1] and above.box.overlap_x(row.box) > -4 * em
-    wordy = any(not part.sure and _share(part.strips) < 0.5 for part in (above, row))
-    return same_column and not wordy and row.box.top - above.box.bottom < _ROW_GAP * em
+    if any(not part.sure and _share(part.strips) < 0.5 and part.words for part in (above, row)):
+        return False
+    # A number set between rows stands for all of them, so the next number starts a new formula.
+    if row.tags and any(abs(tag.row.base.y - part.y) > em / 4 for part in group for tag in part.tags):
+        return False
+    gap = min(row.box.top, row.y - 0.75 * em) - max(above.box.bottom, above.y + 0.25 * em)
+    return same_column and gap < max(pitch - em, 0.2 * em) + _ROW_GAP * em
+
+
+def _may_be_formula(strip: Strip) -> bool:
+    """A line without a variable, which is a formula only if it is set like one."""
+    row, words = strip.row, strip.reading.words
+    if words > 6 or len(row.glyphs) > 60 or row.base.face.mono:
+        return False
+    signs = any(glyph.face.maths for glyph in row.glyphs) or any(g.face.italic and g.text.isalpha() for g in row.glyphs)
+    return "=" in row.text or (not words and signs)

@@ -9,10 +9,13 @@ from ocr.maths import symbols
 from ocr.maths.chunks import COMMON_WORDS, Chunk, Habits, chunks_of
 from ocr.maths.items import Compound
 from ocr.maths.rows import Row
-from ocr.pdf.drawing_marks import Glyph
+from ocr.pdf.drawing_marks import UNKNOWN, Glyph
 
 _INFIX = frozenset(symbols.RELATIONS) | frozenset(symbols.OPERATORS) | frozenset("/\\:|∣‖∥…⋯")
 _HINT = re.compile("[=\u0391-\u03c9\u2126\u2200-\u22ff\u0300-\u030c]")
+_NAMES = "|".join(sorted(symbols.FUNCTIONS | symbols.OTHER_FUNCTIONS))
+_NAME_AT_START, _NAME_AT_END = re.compile(f"^(?:{_NAMES})(?![a-z])"), re.compile(f"(?<![a-z])(?:{_NAMES})$")
+_ALSO_WORDS = frozenset("max min log sup inf deg dim sec rank curl grad softmax sin".split())
 _USUAL_SPACE = 0.3
 _LONGEST_BRACKET = 12
 """In chunks."""
@@ -85,6 +88,8 @@ def _is_infix(glyph: Glyph, gap: float) -> bool:
     """`gap` is the room on its far side: a colon that hugs a word is punctuation."""
     if isinstance(glyph, Compound):
         return glyph.role != "ordinary"
+    if glyph.text == UNKNOWN:
+        return glyph.face.maths
     if glyph.text in (":", "-", "–"):
         return gap > 0.12
     return (
@@ -97,14 +102,12 @@ def _is_infix(glyph: Glyph, gap: float) -> bool:
 
 
 def _ends_open(chunk: Chunk) -> bool:
-    last = chunk.glyphs[-1]
-    if len(chunk.text) > 1 and (chunk.text[-1] in "|∣‖∥/" or chunk.text[-1] != last.text):
+    last, alone = chunk.glyphs[-1], len(chunk.text) == 1
+    if chunk.text[-1:] != last.text:
+        return chunk.text[-1:] in symbols.LARGE or (alone and chunk.text in _INFIX and chunk.text not in symbols.BARS)
+    if not alone and last.text in "|∣‖∥/":
         return False
-    return (
-        _is_infix(last, chunk.gap if len(chunk.glyphs) == 1 else 0)
-        or chunk.text in symbols.LARGE
-        or chunk.text[-1:] in symbols.RELATIONS
-    )
+    return _is_infix(last, chunk.gap if alone else 0)
 
 
 def _starts_open(chunk: Chunk) -> bool:
@@ -120,14 +123,16 @@ def _is_linked(chunks: list[Chunk], index: int, space: float, habits: Habits) ->
     a, b = chunks[index - 1], chunks[index]
     if "foreign" in (a.kind, b.kind):
         return False
-    tight = b.gap < min(0.75 * space, 0.24)
+    tight = b.gap < min(max(0.75 * space, 0.18), 0.24)
     if "word" in (a.kind, b.kind):
-        return _takes_word(chunks, index, tight=tight)
+        return _takes_word(chunks, index, tight=tight) or _is_between_quads(chunks, index, space)
     if index == 1 and a.text in ("•", "∙", "∗", "−", "–", "-", "◦", "∘", "▷") and b.gap > 0.3:
         return False
     if _ends_open(a) or _starts_open(b) or b.text.startswith("(mod") or a.text.endswith("mod"):
         return True
     end = a.glyphs[-1]
+    if _is_applied(a, b) or (a.kind == b.kind == "maths" and b.gap > max(0.9, 3 * space)):
+        return True
     if a.text in (".", "..") or b.text[:1] in (".", ","):
         return True
     if end.text in (",", ";"):
@@ -155,10 +160,11 @@ def _takes_word(chunks: list[Chunk], index: int, *, tight: bool) -> bool:
     """A word is an operand when an operator stands evenly between it and something else."""
     a, b = chunks[index - 1], chunks[index]
     word, other = (a, b) if a.kind == "word" else (b, a)
-    if other.kind == "word" or word.text.lower().strip(".,") in COMMON_WORDS or a.text[-1:] in (".", ":"):
+    common = word.text.lower().strip(".,") in COMMON_WORDS
+    if other.kind == "word" or common or a.text[-1:] in (".", ":"):
         return False
     if other is b and _starts_open(b) and index + 1 < len(chunks) and a.text[-1:] != ",":
-        return len(b.text) <= 2 and abs(chunks[index + 1].gap - b.gap) < 0.04 and b.text not in "-–"
+        return len(b.text) <= 2 and abs(chunks[index + 1].gap - b.gap) < 0.04 + 0.06 * a.scripted and b.text not in "-–"
     if other is a and _ends_open(a) and index > 1:
         return len(a.text) <= 2 and abs(a.gap - b.gap) < 0.13 and a.text not in "-–"
     return tight and b.gap < 0.2 and other.kind == "maths" and not other.glyphs[0].face.mono
@@ -177,12 +183,15 @@ def _is_formula(group: list[Chunk]) -> bool:
         return related or operated or "name" in kinds
     if "word" in kinds:
         return False
+    chained = "=" in text and sum(character in symbols.RELATIONS for character in text) > 1 and "," not in text
     scripted = any(chunk.scripted for chunk in group)
     interval = re.fullmatch(r"[(\[{].*[)\]}][.,]?", text) and any(
         glyph.face.maths and glyph.text in ",{" for chunk in group for glyph in chunk.glyphs
     )
     return bool(interval) or (
-        related and any(map(str.isdigit, text)) and (operated and "±" not in text or scripted or "name" in kinds)
+        related
+        and any(map(str.isdigit, text))
+        and (operated and "±" not in text or scripted or "name" in kinds or chained)
     )
 
 
@@ -202,3 +211,18 @@ def _trimmed(group: list[Chunk], scripts: set[Glyph]) -> list[Glyph]:
         depth -= 1
         del glyphs[0]
     return glyphs
+
+
+def _is_applied(a: Chunk, b: Chunk) -> bool:
+    """Whether one is a function's name, and stands near enough to the other."""
+    names = _NAME_AT_END.findall(a.text) + (_NAME_AT_START.findall(b.text) if a.text[-1:] not in ".,;:" else [])
+    return any(b.gap < (0.235 if name in _ALSO_WORDS and b.text[:1] != "(" else 0.4) for name in names)
+
+
+def _is_between_quads(chunks: list[Chunk], index: int, space: float) -> bool:
+    """One word, such as "and", set well apart between two formulas."""
+    middle = index if chunks[index].kind == "word" else index - 1
+    if not 0 < middle < len(chunks) - 1:
+        return False
+    before, word, after = chunks[middle - 1 : middle + 2]
+    return before.kind != "word" and after.kind == "maths" and min(word.gap, after.gap) > max(0.9, 2 * space)

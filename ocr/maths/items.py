@@ -1,6 +1,6 @@
 """A page's glyphs while parts of formulas are being put together."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +17,8 @@ SMALLER = 0.87
 
 Role = Literal["ordinary", "operator", "relation", "formula"]
 _CELL_WIDTH, _CELL_HEIGHT = 24, 12
+_FULL_LINE = 20
+"""Glyphs on one baseline."""
 _COMPOUND = Face(maths=True)
 
 
@@ -72,6 +74,17 @@ class Field:
     @cached_property
     def body_size(self) -> float:
         return median([glyph.size for glyph in self.glyphs()[::7]] or [10])
+
+    @cached_property
+    def pitch(self) -> float:
+        """The usual distance between the baselines of the text."""
+        em = self.body_size
+        ys = Counter([round(glyph.y, 1) for glyph in self._glyphs])
+        lines = sorted(y for y, count in ys.items() if count >= _FULL_LINE)
+        steps = Counter(
+            round(b - a) for index, a in enumerate(lines) for b in lines[index + 1 : index + 4] if em < b - a < 2.1 * em
+        )
+        return max(steps, key=steps.__getitem__, default=1.2 * em)
 
     def within(self, left: float, top: float, right: float, bottom: float) -> list[Glyph]:
         columns = range(int(left // _CELL_WIDTH), int(right // _CELL_WIDTH) + 1)

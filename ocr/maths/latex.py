@@ -1,9 +1,10 @@
 """Writes one row of a formula as LaTeX. Whatever is doubted comes out as U+FFFD."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from ocr.maths import symbols
@@ -16,8 +17,9 @@ TALL = 1.12
 """In ems: a delimiter of more than this height has been enlarged."""
 
 Kind = Literal["ordinary", "name", "text", "spaced", "opening", "closing"]
-_COMMAND_END = re.compile(r"\\[A-Za-z]+$")
+_COMMAND_END = re.compile(r"\\[A-Za-z]+$|(?<!\\)[_^]\w$")
 _MODULUS = re.compile(r"(?:\\q?quad ?|\\[, ])?\(\\bmod ?([^()]+)\)")
+_INTEGRALS = re.compile(r"(?:\\int(?![a-z])){2,3}")
 _WORD_SPACE = 0.22
 _THIN_SPACE = 0.14
 _QUAD = 0.85
@@ -44,7 +46,7 @@ def write(glyphs: Sequence[Glyph]) -> str:
         parts += [_space(before, token), _with_scripts(token)]
     if any(_collide(a.glyph, b.glyph) for a, b in pairwise(atoms) if a.glyph and b.glyph):
         parts.append(UNKNOWN)
-    return _MODULUS.sub(r"\\pmod{\1}", join(parts))
+    return _INTEGRALS.sub(lambda m: f"\\{'i' * m[0].count('t')}nt", _MODULUS.sub(r"\\pmod{\1}", join(parts)))
 
 
 def join(parts: Iterable[str]) -> str:
@@ -80,45 +82,54 @@ def _ellipsis(atoms: list[Atom], start: int) -> tuple[_Token, int] | None:
 
 def _word(atoms: list[Atom], start: int) -> tuple[_Token, int] | None:
     """Letters of one style that stand close together."""
-    first = atoms[start]
-    style = style_of(first.glyph)
+    style = style_of(atoms[start].glyph)
     if style is None:
         return None
     end = start + 1
     while end < len(atoms) and atoms[end - 1].bare and atoms[end].gap < 0.1 and style_of(atoms[end].glyph) == style:
         end += 1
-    word, last = "".join(atom.text for atom in atoms[start:end]), atoms[end - 1]
-    after = atoms[end] if end < len(atoms) else None
+    before, after = atoms[start - 1] if start else None, atoms[end] if end < len(atoms) else None
+    latex, kind = _word_latex(atoms[start:end], style, before, after)
+    return _Token(latex, kind, atoms[start], atoms[end - 1]), end - start
+
+
+def _word_latex(letters: list[Atom], style: str, before: Atom | None, after: Atom | None) -> tuple[str, Kind]:
+    word = "".join(atom.text for atom in letters)
     if style == "rm" and word in symbols.FUNCTIONS:
-        return _Token(f"\\{word}", "name", first, last), end - start
+        return f"\\{word}", "name"
     if style == "rm" and word == "mod":
-        return _Token(r"\bmod", "spaced", first, last), end - start
-    beside = (atoms[start - 1] if start else None, after)
-    apart = any(
-        _is_word_space(atom, gap) for atom, gap in zip(beside, (first.gap, after.gap if after else 0), strict=True)
-    )
-    if last.bare and _is_prose(word, style, apart=apart):
-        return _Token(word, "text", first, last), end - start
+        return r"\bmod", "spaced"
+    apart = _is_word_space(before, letters[0].gap) or (after is not None and _is_word_space(after, after.gap))
     applied = after is not None and (after.text in symbols.OPENING or _THIN_SPACE < after.gap < _WORD_SPACE)
-    if style == "rm" and len(word) > 1 and applied and word.isascii():
-        return _Token(rf"\operatorname{{{word}}}", "name", first, last), end - start
-    return _Token(word_latex(word, style), "ordinary", first, last), end - start
+    if (
+        style == "rm"
+        and word.isascii()
+        and applied
+        and (word in symbols.OTHER_FUNCTIONS or (len(word) > 1 and not apart))
+    ):
+        return rf"\operatorname{{{word}}}", "name"
+    if letters[-1].bare and _is_prose(word, style, apart=apart):
+        return word, "text"
+    return word_latex(word, style), "ordinary"
 
 
 def _is_word_space(neighbour: Atom | None, gap: float) -> bool:
-    return neighbour is not None and gap > _WORD_SPACE and _kind(neighbour) != "spaced"
+    if neighbour is None or _kind(neighbour) == "spaced":
+        return False
+    padded = neighbour.text in (",", ";") or bool(neighbour.glyph and neighbour.glyph.centred)
+    return gap > _WORD_SPACE + 0.15 * padded
 
 
 def _is_prose(word: str, style: str, *, apart: bool) -> bool:
     if style == "textit":
         return apart and (len(word) > 3 or word in ("if", "for", "and", "or", "all", "is", "on", "in", "the"))
-    return style == "rm" and (not word.isascii() or (apart and (len(word) > 1 or word == "a")))
+    return style == "rm" and (not word.isascii() or len(word) > 3 or (apart and (len(word) > 1 or word == "a")))
 
 
 def _kind(atom: Atom) -> Kind:
     if isinstance(atom.glyph, Compound):
         return "ordinary" if atom.glyph.role == "ordinary" else "spaced"
-    text = atom.text[:1]
+    text = unicodedata.normalize("NFD", atom.text)[:1]
     if text in symbols.RELATIONS or text in symbols.OPERATORS or text in symbols.LARGE or text in symbols.DOTS:
         return "spaced"
     return "opening" if text in symbols.OPENING else "closing" if text in symbols.CLOSING else "ordinary"
@@ -187,12 +198,18 @@ def _space(before: _Token | None, token: _Token) -> str:
         return ""
     if gap > _QUAD and not (gap < 1.4 and token.kind == "spaced"):
         return r"\qquad" if gap > 1.7 else r"\quad"
-    if before.kind not in ("ordinary", "closing") or token.kind != "ordinary" or token.first.text in ("", ",", "."):
+    if (
+        before.kind not in ("ordinary", "closing")
+        or token.kind != "ordinary"
+        or token.first.text in ("", ",", ".", ":", ";")
+    ):
         return ""
     if before.last.text in (",", ";"):
         return r"\ " if gap > 0.4 else ""
     loose = any(atom.glyph and atom.glyph.centred for atom in (before.last, token.first))
-    return r"\," if gap > _THIN_SPACE + 0.04 * (not before.last.bare) + 0.2 * loose else ""
+    # Text italics are given extra side bearings when they serve as variables.
+    padded = not before.last.bare or (style_of(token.first.glyph) == "textit" and token.first.text != "d")
+    return r"\," if gap > _THIN_SPACE + 0.07 * padded + 0.2 * loose else ""
 
 
 def _with_scripts(token: _Token) -> str:
@@ -202,10 +219,10 @@ def _with_scripts(token: _Token) -> str:
         return latex
     if latex.endswith(r"^{\circ}") or (isinstance(atom.glyph, Compound) and atom.glyph.role != "ordinary"):
         latex = f"{{{latex}}}"
-    primes = sum(symbols.PRIMES.get(glyph.text, 0) for glyph in atom.sup)
-    if primes and all(glyph.text in symbols.PRIMES for glyph in atom.sup):
+    leading = list(takewhile(lambda glyph: glyph.text in symbols.PRIMES, atom.sup))
+    primes, others = sum(symbols.PRIMES[glyph.text] for glyph in leading), atom.sup[len(leading) :]
+    if not others:
         return latex + "'" * primes + script("_", write(atom.sub))
-    others = [glyph for glyph in atom.sup if glyph.text not in symbols.PRIMES]
     return latex + script("_", write(atom.sub)) + script("^", join([r"\prime"] * primes + [write(others)]))
 
 

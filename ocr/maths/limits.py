@@ -20,8 +20,9 @@ def take_limits(field: Field, operator: list[Glyph]) -> bool:
     base = operator[0]
     box = _room(operator)
     clearance = 0.62 if base.centred else 0.5
-    under = _label(field, box, base.size, clearance, upwards=False)
-    over = _label(field, box, base.size, clearance, upwards=True) if base.centred else []
+    em = max(base.size, min(field.body_size, 1.12 * base.size))
+    under = _label(field, box, em, clearance, upwards=False)
+    over = _label(field, box, em, clearance, upwards=True) if base.centred else []
     if not (under or over):
         return False
     name = "".join(glyph.text for glyph in operator)
@@ -34,7 +35,7 @@ def take_limits(field: Field, operator: list[Glyph]) -> bool:
             else rf"\operatorname*{{{name}}}"
         )
     else:
-        latex = write(operator) if base.centred else rf"\mathop{{{write(operator)}}}"
+        latex = write(operator) if name in symbols.LARGE else rf"\mathop{{{write(operator)}}}"
         latex += r"\limits" if name in "∫∬∭∮" else ""
     parts = operator + [glyph for row in under + over for glyph in row]
     latex += script("_", _stacked(under)) + script("^", _stacked(over[::-1]))
@@ -51,7 +52,7 @@ def take_relation(field: Field, sign: Glyph) -> None:
     if sign.text in "→⟶" and _is_over_letters(field, sign):
         take_wide_accent(field, sign)
         return
-    clearance = 0.42 if sign.text == "=" else 0.3
+    clearance = 0.42 if sign.text == "=" else 0.36
     over = _label(field, box, sign.size, clearance, upwards=True)[:1]
     under = _label(field, box, sign.size, clearance, upwards=False)[:1]
     if not (over or under):
@@ -83,7 +84,7 @@ def take_brace(field: Field, brace: Glyph) -> None:
         return
     base = base_of(row)
     em = max(base.size, brace.size)
-    label = _label(field, brace.ink, em, 0.75, upwards=not under)
+    label = _label(field, brace.ink, max(em, field.body_size), 0.75, upwards=not under)
     text = _stacked(label if under else label[::-1])
     latex = (
         rf"\underbrace{{{write(row)}}}{script('_', text)}"

@@ -128,7 +128,7 @@ def _level_cost(row: Row, glyph: Glyph, widest_gap: float) -> float | None:
 
 def _script_cost(row: Row, glyph: Glyph) -> float | None:
     em, last = row.base.size, row.last
-    gap = (glyph.left - row.right) / em
+    gap = (glyph.left - max(row.right, last.ink_right)) / em
     smaller = _SMALLEST_SCRIPT * em < glyph.size < SMALLER * em or glyph.text in PRIMES or glyph.centred
     continues = row.glyphs[-1] in row.scripts and abs(row.glyphs[-1].y - glyph.y) < 0.05 * em
     if not smaller or gap > (0.75 if continues else 0.4) or glyph.left < last.left - 0.1 * em:
@@ -136,8 +136,8 @@ def _script_cost(row: Row, glyph: Glyph) -> float | None:
     nested = 0.22 if row.glyphs[-1] in row.scripts and glyph.size <= row.glyphs[-1].size and gap > -0.3 else 0
     if glyph.size >= SMALLER * em and glyph.centred and not (nested and gap < 0.2):
         return None
-    highest = min(last.top + 0.1 * em, row.base.y - 0.68 * em) - nested * em
-    lowest = max(last.bottom + 0.25 * em, row.base.y + 0.52 * em) + nested * em / 2
+    highest = min(last.top + (-0.15 if last.centred else 0.1) * em, row.base.y - 0.68 * em) - nested * em
+    lowest = max(last.bottom + (0.4 if last.centred else 0.25) * em, row.base.y + 0.52 * em) + nested * em / 2
     if not (continues or highest <= glyph.y <= lowest):
         return None
     return 0.05 + max(gap, 0) + (0 if continues else 0.2 * abs(glyph.y - row.base.y) / em)

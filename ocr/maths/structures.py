@@ -1,14 +1,14 @@
 """Builds the two-dimensional parts of formulas, the narrowest first, so that inner ones are ready for outer ones."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from ocr.geometry import Box
 from ocr.maths import symbols
-from ocr.maths.accents import is_wide
+from ocr.maths.accents import is_wide, join_accents
 from ocr.maths.arrays import fences, take_array
 from ocr.maths.bars import take_rule, take_wide_accent
+from ocr.maths.frames import Joints, take_frame
 from ocr.maths.items import Field
 from ocr.maths.limits import take_brace, take_limits, take_relation
 from ocr.maths.pieces import assemble
@@ -17,8 +17,6 @@ from ocr.pdf.drawing_marks import Glyph
 
 Step = tuple[float, Callable[[], object]]
 
-_CORNER = 2
-"""In points: rules whose ends are this close belong to a table or a frame."""
 _MOST_BARS = 2000
 """A page with more free rules than this is a drawing."""
 _WIDEST_PLAIN_BAR = 25
@@ -29,6 +27,7 @@ def build_structures(field: Field, rules: list[Box]) -> list[Box]:
     """Gives back the rules that are not part of any formula."""
     free = set(rules)
     assemble(field, free)
+    join_accents(field)
     glyphs = field.glyphs()
     has_maths = any(glyph.face.maths for glyph in glyphs)
 
@@ -36,8 +35,14 @@ def build_structures(field: Field, rules: list[Box]) -> list[Box]:
         if take_rule(field, rule):
             free.discard(rule)
 
-    bars = [bar for bar in _loose_bars(free) if has_maths or bar.width < _WIDEST_PLAIN_BAR * field.body_size]
+    def frame(sides: list[Box]) -> None:
+        if take_frame(field, sides):
+            free.difference_update(sides)
+
+    joints = Joints(free)
+    bars = [bar for bar in joints.loose_bars() if has_maths or bar.width < _WIDEST_PLAIN_BAR * field.body_size]
     steps: list[Step] = [(bar.width, partial(use, bar)) for bar in bars if len(bars) < _MOST_BARS]
+    steps += [(sides[0].width, partial(frame, sides)) for sides in (joints.frames() if has_maths else ())]
     steps += _symbol_steps(field, glyphs)
     steps += _name_steps(field, glyphs)
     for left, right in fences(glyphs):
@@ -46,31 +51,6 @@ def build_structures(field: Field, rules: list[Box]) -> list[Box]:
     for _, step in sorted(steps, key=lambda step: step[0]):
         step()
     return [rule for rule in rules if rule in free]
-
-
-def _loose_bars(rules: set[Box]) -> list[Box]:
-    """Horizontal rules that meet no other rule at their ends."""
-    ends: dict[tuple[int, int], list[Box]] = defaultdict(list)
-
-    def corners(rule: Box) -> list[tuple[int, int]]:
-        level = rule.width > rule.height
-        points = (
-            [(x, rule.centre_y) for x in (rule.left, rule.right)]
-            if level
-            else [(rule.centre_x, y) for y in (rule.top, rule.bottom)]
-        )
-        return [(round(x / _CORNER), round(y / _CORNER)) for x, y in points]
-
-    for rule in rules:
-        for corner in corners(rule):
-            ends[corner].append(rule)
-
-    def meets(bar: Box) -> bool:
-        cells = ((x + dx, y + dy) for x, y in corners(bar) for dx in (0, -1, 1) for dy in (0, -1, 1))
-        near = (rule for cell in cells for rule in ends.get(cell, ()) if rule != bar)
-        return any(bar.overlap_x(rule) > -0.6 and bar.overlap_y(rule) > -0.3 for rule in near)
-
-    return sorted(rule for rule in rules if rule.width > 2 * rule.height and rule.width > 1.5 and not meets(rule))
 
 
 def _symbol_steps(field: Field, glyphs: list[Glyph]) -> Iterator[Step]:

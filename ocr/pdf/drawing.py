@@ -14,8 +14,9 @@ from pymupdf import mupdf
 from ocr.geometry import Box
 from ocr.pdf.drawing_fonts import Font
 from ocr.pdf.drawing_marks import Drawing, Glyph
-from ocr.pdf.drawing_paths import THICKEST_RULE, Contour, add_fill, add_rectangle, add_stroke, clipped
-from ocr.pdf.drawing_spans import Frame, Matrix, SpanWriter
+from ocr.pdf.drawing_outlines import Walker, box_of, listen, matrix_of
+from ocr.pdf.drawing_paths import THICKEST_RULE, add_fill, add_rectangle, add_stroke, clipped
+from ocr.pdf.drawing_spans import Frame, SpanWriter
 from ocr.pdf.file import upright
 
 _TEXT_ITEM = struct.Struct("fffiii")
@@ -44,63 +45,21 @@ def read_drawing(page: pymupdf.Page, turn: float = 0) -> Drawing:
     return device.drawing
 
 
-def _listen(target: Any) -> None:
-    for name in vars(type(target)):
-        if switch := getattr(target, f"use_virtual_{name}", None):
-            switch()
-
-
-def _matrix(matrix: Any) -> Matrix:
-    return matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f
-
-
-def _box(rect: Any) -> Box:
-    return Box(rect.x0, rect.y0, rect.x1, rect.y1)
-
-
 def _unit_square(ctm: Any) -> Box:
-    a, b, c, d, e, f = _matrix(ctm)
+    a, b, c, d, e, f = matrix_of(ctm)
     return Box(
         e + min(a, 0) + min(c, 0), f + min(b, 0) + min(d, 0), e + max(a, 0) + max(c, 0), f + max(b, 0) + max(d, 0)
     )
 
 
-class _Walker(mupdf.FzPathWalker2):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__()
-        _listen(self)
-
-    def walk(self, path: Any, ctm: Any) -> list[Contour]:
-        self._contours: list[Contour] = []
-        self._ctm = _matrix(ctm)
-        mupdf.fz_walk_path(mupdf.FzPath(mupdf.ll_fz_keep_path(path)), self, self.m_internal)
-        return [contour for contour in self._contours if len(contour.points) > 1]
-
-    def moveto(self, _: Any, x: float, y: float) -> None:
-        self._contours.append(Contour())
-        self.lineto(_, x, y)
-
-    def lineto(self, _: Any, x: float, y: float) -> None:
-        a, b, c, d, e, f = self._ctm
-        self._contours[-1].points.append((x * a + y * c + e, x * b + y * d + f))
-
-    def curveto(self, _: Any, x1: float, y1: float, x2: float, y2: float, x: float, y: float) -> None:
-        self._contours[-1].curved = True
-        self.lineto(_, (x1 + x2) / 2, (y1 + y2) / 2)
-        self.lineto(_, x, y)
-
-    def closepath(self, _: Any) -> None:
-        self._contours[-1].points.append(self._contours[-1].points[0])
-
-
 class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
     def __init__(self, document: Any, bounds: Box) -> None:
         super().__init__()
-        _listen(self)
+        listen(self)
         self.drawing = Drawing()
         self._document = document
         self._spans = SpanWriter(self.drawing)
-        self._walker = _Walker()
+        self._walker = Walker()
         self._clips = [_Clip(bounds)]
         self._opaque = [True]
         self._marked: list[tuple[int, str | None]] = []
@@ -143,7 +102,7 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
         if not mupdf.ll_fz_path_is_rect(path, ctm):
             if not white:
                 add_fill(self.drawing, self._walker.walk(path, ctm), clip.box)
-        elif box := clipped(_box(mupdf.ll_fz_bound_path(path, None, ctm)), clip.box):
+        elif box := clipped(box_of(mupdf.ll_fz_bound_path(path, None, ctm)), clip.box):
             if alpha == 1 and clip.exact and self._opaque[-1] and self.drawing.glyphs:
                 self.drawing.covers.append((len(self.drawing.glyphs), box))
             if not white:
@@ -166,13 +125,15 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
         self.fill_image(_, image, ctm)
 
     def fill_shade(self, _: Any, shade: Any, ctm: Any, *__: Any) -> None:
-        self._add_pattern(_box(mupdf.ll_fz_bound_shade(shade, ctm)))
+        self._add_pattern(box_of(mupdf.ll_fz_bound_shade(shade, ctm)))
 
     def clip_path(self, _: Any, path: Any, odd: int, ctm: Any, *__: Any) -> None:
-        self._push_clip(_box(mupdf.ll_fz_bound_path(path, None, ctm)), exact=bool(mupdf.ll_fz_path_is_rect(path, ctm)))
+        self._push_clip(
+            box_of(mupdf.ll_fz_bound_path(path, None, ctm)), exact=bool(mupdf.ll_fz_path_is_rect(path, ctm))
+        )
 
     def clip_stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *__: Any) -> None:
-        self._push_clip(_box(mupdf.ll_fz_bound_path(path, stroke, ctm)))
+        self._push_clip(box_of(mupdf.ll_fz_bound_path(path, stroke, ctm)))
 
     def clip_image_mask(self, _: Any, image: Any, ctm: Any, *__: Any) -> None:
         self._push_clip(_unit_square(ctm))
@@ -217,11 +178,11 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
         return bool(min(rgb[:3]) > _WHITE)
 
     def _add_text(self, text: Any, ctm: Any) -> list[Glyph]:
-        start, span, page_matrix = len(self.drawing.glyphs), text.head, _matrix(ctm)
+        start, span, page_matrix = len(self.drawing.glyphs), text.head, matrix_of(ctm)
         while span and not self._unseen:
             if span.len:
                 items = _TEXT_ITEM.iter_unpack(ctypes.string_at(int(span.items.this), span.len * _TEXT_ITEM.size))
-                frame = Frame.of(_matrix(span.trm), page_matrix, vertical=bool(span.wmode))
+                frame = Frame.of(matrix_of(span.trm), page_matrix, vertical=bool(span.wmode))
                 self._spans.add(items, self._font(span.font), frame, self._clips[-1].box)
             span = span.next
         return self.drawing.glyphs[start:]

@@ -12,7 +12,9 @@ from pymupdf import mupdf
 from ocr.geometry import Box
 from ocr.pdf import drawing_names as names
 from ocr.pdf.drawing_faces import draws_pictures, font_face, is_symbol_font, styled
-from ocr.pdf.drawing_marks import UNKNOWN, Face
+from ocr.pdf.drawing_marks import UNKNOWN, Face, Outline, bounds
+from ocr.pdf.drawing_outlines import glyph_contours, glyph_ink
+from ocr.pdf.drawing_shapes import symbol_of
 
 _TYPE3_OBJECT = re.compile(r"\((\d+) 0 R\)")
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe10-\ufe19\ufe30-\ufe48\ufe70-\ufefc\u2f00-\u2fd5]+")
@@ -22,6 +24,7 @@ _DINGBATS = dict(zip("\uf06c\uf06e\uf071\uf075\uf076\uf0a7\uf0a8\uf0d8\uf0e0\uf0
 _TEX_EPSILONS = {15: "ϵ", 34: "ε"}
 """By code, since font families disagree on their names."""
 _NO_INK = Box(0, 0, 0, 0)
+_TRACED_EM = 10
 _LETTER_WIDTH = 0.52
 """In ems, of a typical letter."""
 _ASCENDER = 0.58
@@ -61,7 +64,11 @@ class Font:
         name = mupdf.fz_get_glyph_name2(self._font, glyph)
         text, face = styled(self._character(glyph, unicode, code, name, inked=ink != _NO_INK), self.face)
         if face.maths and (letter := names.styled_letter(name)):
-            text, face = letter[0], face._replace(alphabet="bb" if letter[1] == "bbb" else "cal")
+            text, face = letter[0], face._replace(alphabet=letter[1])
+        if text == "ℏ" and ink.height < _ASCENDER / 2:
+            text = "\u0335"
+        if is_symbol_font(face) and face.italic:
+            face = face._replace(maths=True)
         if face.maths or is_symbol_font(face):
             text = text.translate(_MATHS_VARIANTS)
             if text in ("φ", "ϕ"):
@@ -73,8 +80,10 @@ class Font:
 
     def _character(self, glyph: int, unicode: int, code: int, name: str, *, inked: bool) -> str:
         mapped = chr(unicode) if 0 < unicode <= 0x10FFFF else UNKNOWN
+        if self.face.font.startswith("CambriaMath") and (glyph in names.CAMBRIA_VARIANTS or unicode == glyph > 0x500):
+            mapped = names.CAMBRIA_VARIANTS.get(glyph, UNKNOWN)
         if self._bitmap and inked and not (is_readable(mapped) and mapped.isalpha()):
-            return names.tex_code(glyph) or (mapped if is_readable(mapped) else UNKNOWN)
+            return self._tex_code(glyph) or (mapped if is_readable(mapped) else UNKNOWN)
         if self.face.maths and name.startswith("epsilon") and code in _TEX_EPSILONS:
             return _TEX_EPSILONS[code]
         if (self.face.maths or is_symbol_font(self.face)) and (known := names.tex_character(name)):
@@ -89,7 +98,19 @@ class Font:
             return private
         if not is_readable(mapped) or (mapped.isspace() and _named(name)):
             mapped = _named(name) or self._symbol(unicode) or self._by_glyph.get(glyph, UNKNOWN)
+        if mapped == UNKNOWN and self.face.maths:
+            return self._by_shape(glyph) or UNKNOWN
         return plain_forms(names.enlarged(mapped, name))
+
+    def _tex_code(self, code: int) -> str:
+        """The codes of ligatures hold accents in other layouts."""
+        text = names.tex_code(code)
+        return UNKNOWN if text.isalpha() and self._ink(code).top > _LETTER_WIDTH * self.em * 0.8 else text
+
+    def _by_shape(self, glyph: int) -> str:
+        contours = [contour.points for contour in glyph_contours(self._font, glyph, _TRACED_EM)]
+        box = bounds(point for contour in contours for point in contour) if contours else _NO_INK
+        return symbol_of(Outline(box, contours), _TRACED_EM) if box.area else ""
 
     def _symbol(self, unicode: int) -> str:
         """Word processors put the characters of Symbol and Wingdings in a private block, by their codes."""
@@ -111,16 +132,7 @@ class Font:
         return {} if len({ord(character) - gid for gid, character in found.items()}) == 1 else found
 
     def _ink(self, glyph: int) -> Box:
-        identity = mupdf.FzMatrix()
-        try:
-            path = mupdf.fz_outline_glyph(self._font, glyph, identity)
-            if path.m_internal:
-                ink = mupdf.ll_fz_bound_path(path.m_internal, None, identity.internal())
-            else:
-                ink = mupdf.fz_bound_glyph(self._font, glyph, identity)
-        except mupdf.FzErrorBase:
-            return _NO_INK
-        return Box(ink.x0, ink.y0, ink.x1, ink.y1) if ink.x1 - ink.x0 > 1e-3 else _NO_INK
+        return glyph_ink(self._font, glyph) or _NO_INK
 
     def _type3_name(self, document: Any, number: int) -> str:
         """Chrome embeds outline fonts as Type 3 and names them in a descriptor."""

@@ -11,6 +11,7 @@ UNKNOWN = "\ufffd"
 
 Alphabet = Literal["", "cal", "scr", "bb", "frak", "sf"]
 Point = tuple[float, float]
+Matrix = tuple[float, float, float, float, float, float]
 
 
 class Face(NamedTuple):
@@ -91,7 +92,7 @@ def merged(glyphs: Iterable[Glyph], text: str) -> Glyph:
     """One glyph in the place of several, with the face and baseline of the first."""
     first, *others = glyphs
     whole = Glyph(text, first.face, first.size, first.left, first.right, first.y, *first.ink, first.spaced)
-    whole.angle, whole.vertical = first.angle, first.vertical
+    whole.angle, whole.vertical, whole.centred = first.angle, first.vertical, first.centred
     for glyph in others:
         whole.left, whole.right = min(whole.left, glyph.left), max(whole.right, glyph.right)
         whole.ink_left, whole.ink_right = min(whole.ink_left, glyph.ink_left), max(whole.ink_right, glyph.ink_right)

@@ -1,6 +1,9 @@
 """Characters for the glyph names of TeX's fonts, which the Adobe Glyph List lacks or reads otherwise."""
 
 import re
+from string import ascii_lowercase, ascii_uppercase
+
+from ocr.pdf.drawing_marks import Alphabet
 
 _NAMES = """
 parenlefttp ⎛ parenleftex ⎜ parenleftbt ⎝ parenrighttp ⎞ parenrightex ⎟ parenrightbt ⎠ bracketlefttp ⎡ bracketleftex ⎢
@@ -23,14 +26,23 @@ defines ≜ square □ squaresolid ■ subsetnoteql ⊊ supersetnoteql ⊋ notsu
 notbar ∤ notparallel ∦ dblarrowheadright ↠ dblarrowheadleft ↞ squiggleright ⇝ check ✓ forces ⊩ satisfies ⊨
 harpoonleftright ⇌ harpoonrightleft ⇋ harpoonupright ↾ multicloseleft ⋉ multicloseright ⋊ squaremultiply ⊠
 squareplus ⊞ complement ∁ therefore ∴ because ∵ triangleleftequal ⊴ trianglerightequal ⊵ colonequal ≔ equalcolon ≕
-leftrightline − Leftrightline = horizontal − dcurlyleft ⏞ dcurlymid ⏞ dcurlyright ⏞ ucurlyleft ⏟ ucurlymid ⏟
-ucurlyright ⏟ udcurlymod ⎴
+leftrightline − Leftrightline = horizontal − dcurlyleft ⏟ dcurlymid ⏟ dcurlyright ⏟ ucurlyleft ⏞ ucurlymid ⏞
+ucurlyright ⏞ udcurlymod ⎴ bracehext ⎴ suppress ̵ simequal ≅ notsimequal ≇ notcongruent ≇ doteq ≐ nparallel ∦ nsimilar ≁
+nequivalence ≢ napproxequal ≉ npropersubset ⊄ npropersuperset ⊅ nowner ∌ notowner ∌ medcircle ◯ medbullet • Diamond ◊
+leqslant ⩽ geqslant ⩾ notexists ∄ hslash ℏ smallsetminus ∖ emptysetstress ∅ vDash ⊨ parallelslanted ∥ barshort ∣
+parallelshort ∥ subsetornoteql ⊊ supersetornoteql ⊋ varsubsetneq ⊊ vartriangleleft ⊲ vartriangleright ⊳ digamma ϝ
+iinteg ∬ iiinteg ∭ dblcontinteg ∯ integraldouble ∬ integraltriple ∭ cintegraldouble ∯ contdblintegral ∯ varint ∫
+variint ∬ variiint ∭ bracketdoubleleft ⟦ bracketdoubleright ⟧ hatmorewidest ̂ hatultime ̂ tildemorewidest ̃ tildeultime ̃
+ceilinglefttop ⎡ ceilingrighttop ⎤ floorleftbottom ⎣ floorrightbottom ⎦ ceilingfloorleftex ⎢ ceilingfloorrightex ⎥
+arrowvertexdbl ‖ arrowdblvertex ‖ onebbb 𝟙 g1 𝑔 y1 𝑦 v1 𝑣 w1 𝑤
 """
 _CHARACTERS = dict(zip(_NAMES.split()[::2], _NAMES.split()[1::2], strict=True))
-_SIZE = re.compile(r"(?:[bB]igg?|BIG+|display|text|disp)\d*$|(?<=wide)\d+$|(?<=wider)\d+$|(?<=widest)\d+$")
+_SIZE = re.compile(
+    r"(?:[bB]+ig+|BIG+|display|text|disp)(?:\d*$|(?=double|triple))|(?<=wide)\d+$|(?<=wider)\d+$|(?<=widest)\d+$"
+)
 _LARGE = dict(zip("∪∩⊎∧∨⊕⊗⊙⊔", "⋃⋂⨄⋀⋁⨁⨂⨀⨆", strict=True))
 _STIX_CALLIGRAPHIC = range(0xE22D, 0xE247)
-_STYLED_LETTER = re.compile(r"([A-Za-z])(bbb|cal)$")
+_STYLED_LETTER = re.compile(r"(?:bb)?([A-Za-z])(?:bbb|(cal)|(?<=^bb.))$")
 
 # Where TeX's text encodings keep what ASCII lacks; bitmap fonts say no more of a glyph than its place.
 _TEX_CODES = {2: "fi", 3: "fl", 11: "ff", 12: "fi", 13: "fl", 14: "ffi", 15: "ffl", 16: "ı", 18: "`", 19: "´"}
@@ -41,6 +53,13 @@ _SYMBOL_CODES = dict(
 )
 _SYMBOL_CODES |= enumerate("ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪", 0xA1)
 _SYMBOL_CODES |= enumerate("⟩∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭", 0xF1)
+
+_ITALIC_LETTERS = "".join(map(chr, range(0x1D434, 0x1D468))).replace("\U0001d455", "ℎ")
+_CAMBRIA_RUNS = {0xB34: "0123456789", 0xB3E: "+−=", 0xB45: ascii_uppercase + ascii_lowercase, 0xBB6: "∞"}
+_CAMBRIA_RUNS |= {0xBBA: _ITALIC_LETTERS, 0xC08: "αβγδεζηθικλμνξοπρσςτυφχψω∂", 0xC2C: "0123456789+−="}
+_CAMBRIA_RUNS |= {0xCB2: _ITALIC_LETTERS, 0xDB1: "∫", 0xDCD: "∑", 0xDD1: "∏", 0x11F1: "′", 0x123A: "(){}[]"}
+CAMBRIA_VARIANTS = {first + index: text for first, run in _CAMBRIA_RUNS.items() for index, text in enumerate(run)}
+"""By glyph number: Cambria Math's script-size and enlarged forms, which Word maps wrongly or not at all."""
 
 
 def stem(name: str) -> str:
@@ -57,10 +76,10 @@ def enlarged(character: str, name: str) -> str:
     return _LARGE.get(character, character) if re.search("display|text", name) else character
 
 
-def styled_letter(name: str) -> tuple[str, str] | None:
+def styled_letter(name: str) -> tuple[str, Alphabet] | None:
     """The letter and alphabet in a name such as `Rbbb`."""
     match = _STYLED_LETTER.match(name)
-    return (match[1], match[2]) if match else None
+    return (match[1], "cal" if match[2] else "bb") if match else None
 
 
 def tex_code(code: int) -> str:

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from ocr.geometry import Box
 from ocr.pdf.drawing_faces import styled
 from ocr.pdf.drawing_fonts import Font, is_readable, plain_forms
-from ocr.pdf.drawing_marks import UNKNOWN, Drawing, Glyph, merged, turned
+from ocr.pdf.drawing_marks import UNKNOWN, Drawing, Glyph, Matrix, merged, turned
 
-Matrix = tuple[float, float, float, float, float, float]
 Item = tuple[float, float, float, int, int, int]
 
 _SLIGHT_ANGLE = 3
