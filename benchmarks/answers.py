@@ -33,8 +33,8 @@ async def head_of_page(model, path, question):
 
 
 async def whole_page(model, path, question):
-    *_, opened = [event async for event in Shelf().read(await load_source(str(path)), ReadOptions())]
-    async for event in ask(opened.index, model, settings.load(), question):
+    opened = await Shelf().open(await load_source(str(path)), ReadOptions(), settings.load())
+    async for event in ask(opened.subject, model, settings.load(), question):
         yield event
 
 

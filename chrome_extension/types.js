@@ -1,17 +1,41 @@
 // The shapes that the worker and the panel share. Those that come from the host are in docs/protocol.md.
 
 /**
- * @typedef {{code: string, message: string}} Problem
- * @typedef {{stage: string, message: string, fraction: number | null}} Progress
- * @typedef {{html: string, find: string, anchor: string | null, page: number | null}} Quote
+ * @typedef {{code: string, message: string, origin?: string}} Problem `origin` is a site that the user could allow.
+ * @typedef {{stage: string, message: string, fraction: number | null, seconds_left?: number | null}} Progress
+ * @typedef {[left: number, top: number, right: number, bottom: number]} Box
  * @typedef {{text: string, before: string}} SelectedText
  * @typedef {{name: string, state: "missing" | "weak" | "local" | "remote"}} ModelStatus
  * @typedef {{html: string, text: string, citations: Quote[], unsupported: (Quote | null)[]}} Answer
  */
 
 /**
+ * @typedef {object} Quote
+ * @property {string} html
+ * @property {string} find
+ * @property {string | null} anchor
+ * @property {number | null} page
+ * @property {string | null} page_label
+ * @property {Box | null} box
+ * @property {boolean} searchable
+ */
+
+/**
+ * @typedef {{html: string, kind: string, indent: number, main: boolean, method: string, box: Box | null}} PageBlock
+ * @typedef {object} ReadPage
+ * @property {number} number
+ * @property {string} label
+ * @property {string} method
+ * @property {[number, number]} size
+ * @property {string} notice
+ * @property {PageBlock[]} blocks
+ */
+
+/**
  * @typedef {object} ReadDocument
  * @property {string} key
+ * @property {"text" | "pdf" | "picture"} kind
+ * @property {boolean} needs_vision
  * @property {string} title
  * @property {number} words
  * @property {number} pages
@@ -29,14 +53,40 @@
  * @property {string} [documentKey]
  * @property {Progress | null} [progress]
  * @property {Quote[]} [keySentences]
- * @property {{coverage: number, passages: Quote[]}} [sources]
+ * @property {{coverage: number, passages: Quote[], unread: string}} [sources]
  * @property {Answer} [answer]
  * @property {boolean} [cutShort]
  * @property {Problem} [problem]
  */
 
 /**
+ * The job that reads a PDF's pages properly.
+ * @typedef {object} Reading
+ * @property {string} id
+ * @property {string} range As the user typed it.
+ * @property {Turn["state"]} state
+ * @property {number[]} numbers The pages of the range.
+ * @property {number[]} read Pages in the order that they were finished. One that was improved comes again.
+ * @property {string} [documentKey]
+ * @property {Progress | null} progress
+ * @property {Problem} [problem]
+ */
+
+/**
+ * What a conversation is about in place of its tab's page.
+ * @typedef {object} Attachment
+ * @property {"link" | "file" | "screenshots"} kind
+ * @property {string} name
+ * @property {string} url
+ * @property {Conversation | null} replaces The tab's own conversation, to go back to.
+ */
+
+/**
  * @typedef {object} Conversation
+ * @property {Attachment} [attachment]
+ * @property {Reading} [reading]
+ * @property {boolean} [showsReader]
+ * @property {string} [captureNotice] What the browser could not hand over.
  * @property {string | undefined} url Unknown where the extension has no access to the tab.
  * @property {string | undefined} title The tab's title when that address was noted.
  * @property {number} [loadedAt] When the tab had loaded the document that was read.
@@ -48,6 +98,7 @@
 /**
  * @typedef {object} HostState
  * @property {ModelStatus | null} model
+ * @property {boolean} hasVision
  * @property {Problem | null} problem
  * @property {Progress | null} download
  * @property {Problem | null} downloadProblem
@@ -56,18 +107,29 @@
 /**
  * All that the panel shows.
  * @typedef {object} View
- * @property {{id: number, url?: string, title?: string}} tab
+ * @property {{id: number, url?: string, title?: string, incognito: boolean}} tab
  * @property {Conversation | null} conversation
  * @property {boolean} moved The tab no longer shows the page that the conversation is about.
+ * @property {boolean} besideReader The reader view has the window, so the panel keeps to the conversation.
  * @property {boolean} allSitesAllowed
  * @property {HostState} host
  */
 
 /**
- * @typedef {{type: "summarize" | "stop" | "retry" | "dismiss-selection" | "check-host" | "get-model" | "stop-download"}
+ * @typedef {{type: "summarize" | "stop" | "retry" | "dismiss-selection" | "check-host" | "stop-download"}
+ *   | {type: "stop-reading" | "detach" | "read-screenshots"}
+ *   | {type: "get-model", kind: "chat" | "vision"}
+ *   | {type: "switch", toReader: boolean}
+ *   | {type: "read-pages", range: string}
+ *   | {type: "attach", kind: "link" | "file", name: string, url: string}
+ *   | {type: "unlock", password: string}
+ *   | {type: "call", callId: number, request: PageRequest}
  *   | {type: "ask", question: string}
  *   | {type: "show", quote: Quote}} Command
- * @typedef {{type: "view", view: View} | {type: "focus"} | {type: "toast", text: string}} Update
+ * @typedef {{type: "show_pages", numbers: number[]} | {type: "draw_page", number: number}
+ *   | {type: "export", pages: string}} PageRequest
+ * @typedef {{type: "view", view: View} | {type: "focus"} | {type: "toast", text: string} | {type: "cite", quote: Quote}
+ *   | {type: "reply", callId: number, result?: any, problem?: Problem}} Update
  */
 
 export {};

@@ -1,10 +1,16 @@
 """A source as Sidelight sees it, whatever it was read from."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
+from pathlib import PurePath
+from urllib.parse import unquote, urlsplit
 
-from ocr.blocks import Block, Page
+from native_host.page_ranges import name_pages
+from ocr.blocks import UNREAD_FORMULA, Block, Page
+from ocr.text import one_line
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,26 +22,43 @@ class Link:
 @dataclass(frozen=True, slots=True)
 class Document:
     source: str
-    title: str
+    declared_title: str
     blocks: tuple[Block, ...]
     pages: tuple[Page, ...] = ()
     pdf_links: tuple[Link, ...] = ()
     damaged: bool = False
+    pending: tuple[int, ...] = ()
+    """Pages of which no text is known yet."""
+
+    @property
+    def title(self) -> str:
+        return self.declared_title or _opening_title(self.blocks) or one_line(file_name(self.source))
 
     @property
     def notice(self) -> str:
-        """What is missing from the document, for the user; empty when nothing is."""
+        """What reading could not get from the document, for the user; empty when nothing is missing."""
         notices = ["The PDF is damaged or cut off, so parts may be missing."] if self.damaged else []
-        if unread := [page.number for page in self.pages if page.method == "unread"]:
-            notices.append(f"No readable text layer on page{'s' * (len(unread) > 1)} {_as_ranges(unread)}: not read.")
+        pages_with: dict[str, list[int]] = defaultdict(list)
+        for page in self.pages:
+            if page.notice:
+                pages_with[page.notice].append(page.number)
+        notices += [f"{name_pages(numbers).capitalize()}: {notice}" for notice, numbers in pages_with.items()]
+        if unread := [
+            block.page for block in self.blocks if block.page for _ in range(block.text.count(UNREAD_FORMULA))
+        ]:
+            count = "A formula" if len(unread) == 1 else f"{len(unread)} formulas"
+            notices.append(f"{count} on {name_pages(unread)} {'was' if len(unread) == 1 else 'were'} not read.")
         return " ".join(notices)
 
+    @property
+    def needs_vision(self) -> bool:
+        return any(region.kind == "formula" for block in self.blocks for region in block.regions)
 
-@dataclass(frozen=True, slots=True)
-class Opening:
-    """The first pages of a document that is still being read."""
-
-    document: Document
+    @property
+    def markdown_name(self) -> str:
+        """A file name, without its suffix, that is safe on every system."""
+        stem = re.sub(r"\.[a-zA-Z]\w{1,7}$", "", file_name(self.source))
+        return re.sub(r"[^\w .()-]", "_", stem)[:60].strip(" .") or "source"
 
 
 def to_markdown(blocks: Iterable[Block], *, everything: bool = False) -> str:
@@ -44,6 +67,14 @@ def to_markdown(blocks: Iterable[Block], *, everything: bool = False) -> str:
     return "\n\n".join(("\n" if is_list else "\n\n").join(block.markdown for block in run) for is_list, run in runs)
 
 
-def _as_ranges(numbers: list[int]) -> str:
-    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+def file_name(name: str) -> str:
+    is_url = name.lower().startswith(("http://", "https://", "file://"))
+    return PurePath(unquote(urlsplit(name).path) if is_url else name).name or name
+
+
+def _opening_title(blocks: Iterable[Block]) -> str:
+    opening = list(islice((block for block in blocks if block.main), 10))
+    if headings := [block for block in opening if block.kind == "heading"]:
+        return min(headings, key=lambda block: block.level).text
+    first = opening[0].text if len(opening) > 1 and opening[0].kind == "paragraph" else ""
+    return first if len(first) <= 150 and not first.endswith((".", ":", ",", "。")) else ""

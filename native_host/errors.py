@@ -41,6 +41,10 @@ class PdfFailedError(SidelightError):
         self.code = code
 
 
+class PageRangeError(SidelightError):
+    code = "bad_page_range"
+
+
 class UnknownDocumentError(SidelightError):
     code = "unknown_document"
 

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 from native_host.errors import BadRequestError
 
-PROTOCOL = 1
+PROTOCOL = 2
 _LENGTH = struct.Struct("=I")
 _LONGEST_INCOMING = 64 * 2**20
 # Chrome closes the port on a frame over 1 MiB. Wrapping a part at most doubles its size.

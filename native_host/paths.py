@@ -27,6 +27,10 @@ def models_dir() -> Path:
     return home() / "models"
 
 
+def cache_file() -> Path:
+    return home() / "cache.sqlite3"
+
+
 def extension_dir() -> Path:
     """The folder that the user loads in the browser; upgrades refill it in place."""
     return home() / "chrome-extension"

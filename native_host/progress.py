@@ -9,3 +9,4 @@ class Progress:
     stage: Literal["reading", "waiting", "loading", "prompt", "downloading", "converting"]
     message: str
     fraction: float | None = None
+    seconds_left: float | None = None

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from native_host.errors import TooLargeError
+from native_host.page_ranges import PageRanges
+from ocr.blocks import Engine
 
 MAX_BYTES = 256 * 2**20
 
@@ -21,9 +23,11 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    pages: tuple[tuple[int, int], ...] = ()
+    pages: PageRanges = ()
     password: str | None = None
     use_cache: bool = True
+    """False to neither take from nor add to what is kept on disk."""
+    engine: Engine = "auto"
 
 
 def check_size(size: int) -> None:

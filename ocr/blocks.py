@@ -36,6 +36,10 @@ class Block:
     anchor: str | None = None
     """Where the block starts in a captured page; only the extension interprets it."""
     method: Method = "text"
+    size: float = 0
+    """A printed heading's type size, in points."""
+    page_label: str = ""
+    """The number printed on its page, where that is not `page`."""
     regions: tuple[Region, ...] = ()
     """A formula region for each UNREAD_FORMULA in the text, in order; a table region stands for the whole block."""
 

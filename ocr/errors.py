@@ -7,7 +7,3 @@ class PdfError(Exception):
 
 class PasswordError(PdfError):
     code = "password_needed"
-
-
-class PageRangeError(PdfError):
-    code = "bad_page_range"

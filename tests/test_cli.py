@@ -22,7 +22,9 @@ def test_read_gives_one_line_per_source_and_goes_on_after_a_failure(paper, site)
     book, missing, gone, web = sidelight_json(
         "read", paper, "no.txt", f"{site.url}/no", url, "--pages", "2,4", status=1
     )
-    assert book["pages"] == [{"number": n, "method": "text", "markdown": BEES[n - 1]} for n in (2, 4)]
+    assert book["pages"] == [
+        {"number": n, "label": str(n), "method": "text", "methods": ["text"], "markdown": BEES[n - 1]} for n in (2, 4)
+    ]
     assert (missing["source"], missing["error"]["code"]) == ("no.txt", "file_error")
     assert "404" in gone["error"]["message"]
     assert (web["source"], web["title"]) == (url, "The life of bees")
@@ -41,7 +43,7 @@ def test_ask_cites_the_evidence_and_marks_what_it_lacks(harbour, model):
     model.scripts = [f"{FACT} [9] The lock is made of \x1b\x07gold."]
     (result,) = sidelight_json("ask", harbour, QUESTION)
     (citation,) = result["citations"]
-    assert citation == {"n": citation["n"], "quote": FACT, "source": str(harbour), "page": None}
+    assert citation == {"n": citation["n"], "quote": FACT, "source": str(harbour), "page": None, "page_label": None}
     assert FACT in result["evidence"][citation["n"] - 1]["text"]
     assert result["answer"] == f"{FACT} [{citation['n']}] The lock is made of gold. [?]"
     assert 0 < result["timings"]["first_token_s"] <= result["timings"]["total_s"]

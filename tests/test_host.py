@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from native_host import __version__, framing, paths
-from tests.support.documents import BEES, FACT, QUESTION, bees_page, long_page, pdf
+from tests.support.documents import BEES, FACT, QUESTION, bees_page, long_page
 from tests.support.programs import wait_for
 from tests.support.servers import hangs
 
@@ -51,12 +51,6 @@ def test_key_sentences_come_before_the_model_speaks_and_cancel_frees_it(host, mo
     assert host.call(type="ask", document=key, question="How do bees talk?")["text"]["text"] == BEES[2]
 
 
-def test_a_long_pdf_gives_key_sentences_before_it_is_all_read(host):
-    request = host.start(type="read", url="a.pdf", media_type="application/pdf", upload=pdf(BEES * 3))
-    kinds = [reply["type"] for reply in host.replies(request)]
-    assert kinds[kinds.index("key_sentences") + 1] == "progress"
-
-
 def test_an_upload_of_several_chunks_is_read_whole(host, model):
     model.scripts = [FACT]
     key = host.read(long_page(2_500_000).encode())["key"]
@@ -74,6 +68,6 @@ def test_a_url_names_the_upload_and_is_never_opened(host):
     assert reply["error"]["code"] == "no_text"
 
 
-def test_nothing_that_was_read_reaches_the_disk(host, model, home):
+def test_nothing_of_a_web_page_reaches_the_disk(host, model, home):
     host.call(type="ask", document=host.read(long_page().encode())["key"], question=QUESTION)
     assert {file.name for file in home.rglob("*")} <= {"settings.toml", "settings.lock"}

@@ -1,12 +1,10 @@
 import io
 import zipfile
 
-import pymupdf
 import pytest
 
 from native_host.errors import SidelightError
-from native_host.reading import pdf as pdf_reader
-from tests.support.documents import BEES, page, pdf
+from tests.support.documents import page, pdf
 from tests.support.reading import markdown_of, open_source
 
 TEXT = "The café’s crème brûlée costs €5 – a naïve “treat”.\n\nIt is served warm."
@@ -65,54 +63,13 @@ def test_epub_chapters_follow_the_spine():
     assert open_source(file.getvalue()).document.title == "Hive"
 
 
-def test_a_pdf_is_known_by_content_and_loses_its_running_heads():
-    data = pdf([f"<h1>Bees</h1><p>{BEES[0]}</p>", *(f"<p>{each}</p>" for each in BEES[1:])], running_head="Bee Journal")
-    document = open_source(data, "download.html").document
-    assert document.title == "Bees"
-    assert [(block.page, block.text) for block in document.blocks if block.main][1:] == list(enumerate(BEES, start=1))
-    assert "Bee Journal" in markdown_of(data, everything=True)
-
-
-def test_a_scanned_page_is_named_and_its_stamp_is_not_taken_for_its_text():
-    document = open_source(pdf([BEES[0], None, None, BEES[1]])).document
-    assert "pages 2-3" in document.notice
-    assert [block.text for block in document.blocks] == BEES[:2]
-
-
-def test_a_locked_pdf_opens_with_its_password():
-    data = pdf(BEES, encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="hüney")
-    for password, message in ((None, "locked"), ("wrong", "wrong")):
-        with pytest.raises(SidelightError, match=message):
-            open_source(data, password=password)
-    document = open_source(data, password="hüney", pages=((2, 3),)).document
-    assert [block.text for block in document.blocks] == BEES[1:3]
-
-
-@pytest.mark.parametrize("fault", ["os.abort()", "time.sleep(60)"], ids=["crashes", "hangs"])
-def test_a_page_that_breaks_the_worker_costs_that_page_alone(fault, monkeypatch, tmp_path):
-    script = tmp_path / "faulty_worker.py"
-    script.write_text(
-        "import os, time\nfrom native_host.reading import pdf_worker\nfrom ocr import text_layer\n"
-        "blocks = text_layer.page_blocks\n"
-        f"text_layer.page_blocks = lambda lines, n, height: {fault} if n == 2 else blocks(lines, n, height)\n"
-        "pdf_worker.main()"
-    )
-    run = pdf_reader.asyncio.create_subprocess_exec
-    monkeypatch.setattr(
-        pdf_reader.asyncio, "create_subprocess_exec", lambda python, *_, **io: run(python, script, **io)
-    )
-    monkeypatch.setattr(pdf_reader, "SECONDS_PER_PAGE", 4)
-    document = open_source(pdf(BEES)).document
-    assert [each.method for each in document.pages] == ["text", "unread", "text", "text"]
-
-
 @pytest.mark.parametrize(
     ("data", "name", "message"),
     [
         (b"", "a.pdf", "empty"),
         (b"%PDF-1.7\n1 0 obj", "a.pdf", "damaged or cut off"),
         (b"Access denied", "a.pdf", "it is not one"),
-        (pdf([None]), "scan.pdf", "no readable text layer"),
+        (pdf([""]), "blank.pdf", "no text"),
         (b"\x89PNG\r\n\x1a\n", "a.png", "picture"),
         (b"PK\x03\x04junk", "a.docx", "not an EPUB"),
         (bytes(range(256)), "a.bin", "none of them"),

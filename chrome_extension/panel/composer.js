@@ -1,5 +1,6 @@
 // The question box, with the selection that it is about.
 import { button, byId, draw, element } from "./dom.js";
+import { subjectName } from "./source.js";
 import { send } from "./worker-link.js";
 
 /** @import {View} from "../types.js" */
@@ -28,15 +29,10 @@ export function focusBox() {
 }
 
 /** @param {View} view */
-export function drawComposer({ conversation, moved }) {
+export function drawComposer(view) {
+  const { conversation, moved } = view;
   const selection = moved ? null : conversation?.selection;
-  const subject = selection
-    ? "the selection"
-    : moved
-      ? "the new page"
-      : conversation?.document?.pages
-        ? "this PDF"
-        : "this page";
+  const subject = selection ? "the selection" : moved ? "the new page" : subjectName(view);
   box.placeholder = `Ask about ${subject}`;
   byId("stop").hidden = conversation?.turns.at(-1)?.state !== "working";
   draw(byId("selection"), selection, () =>

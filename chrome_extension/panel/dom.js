@@ -28,14 +28,15 @@ export function paragraph(message) {
 }
 
 /** @param {import("../types.js").Progress} progress */
-export function progressBar({ message, fraction }) {
+export function progressBar({ message, fraction, seconds_left: seconds }) {
   const bar = element("progress", { ariaLabel: message, ...(fraction === null ? {} : { value: fraction }) });
   const percent = fraction === null ? "" : `${Math.round(fraction * 100)}%`;
+  const left = seconds && (seconds < 90 ? `${Math.ceil(seconds)} s left` : `${Math.round(seconds / 60)} min left`);
   return element(
     "div",
     { className: "progress" },
     element("span", {}, `${message}…`),
-    element("span", {}, percent),
+    element("span", {}, left || percent),
     bar,
   );
 }

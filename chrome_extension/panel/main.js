@@ -1,21 +1,24 @@
 // The side panel and the popup: one page that draws whatever view the worker sends.
 import { drawComposer, focusBox } from "./composer.js";
 import { byId, draw } from "./dom.js";
+import { acceptDrops } from "./files.js";
 import { drawModel } from "./model.js";
 import { setUpOptions } from "./options.js";
-import { drawSource } from "./source.js";
+import { citeInReader } from "./pages.js";
+import { drawReader } from "./reader.js";
+import { drawSource, subjectName } from "./source.js";
 import { movedBanner, startCard } from "./states.js";
+import { toast } from "./toast.js";
 import { drawTurns } from "./turns.js";
-import { connect } from "./worker-link.js";
+import { connect, isPopup, readerOf } from "./worker-link.js";
 
-/** @import {View} from "../types.js" */
+/** @import {Quote, View} from "../types.js" */
 
-const TOAST_MS = 4000;
-const isPopup = new URLSearchParams(location.search).has("popup");
-const scroller = /** @type {HTMLElement} */ (document.querySelector("main"));
+const scroller = byId("chat");
 let latestTurn = "";
 let wasWorking = false;
-let toastTimer = 0;
+/** @type {Quote | null} A citation that waits for the reader view to be drawn. */
+let cited = null;
 
 /** @param {View} view */
 function drawView(view) {
@@ -23,14 +26,20 @@ function drawView(view) {
   const { conversation, moved, tab, allSitesAllowed, host } = view;
   const isEmpty = !conversation?.turns.length && !conversation?.selection;
   // Only a conversation that was read is worth keeping on screen once its page is gone.
-  const startsAfresh = isEmpty || (moved && !conversation?.document);
-  const shown = startsAfresh ? { ...view, conversation: null, moved: false } : view;
+  const isGone = moved && (isEmpty || !conversation?.document) && readerOf === null;
+  const startsAfresh = isEmpty || isGone;
+  const shown = isGone ? { ...view, conversation: null, moved: false } : view;
   drawSource(shown);
-  draw(byId("banner"), [shown.moved, Boolean(tab.url), allSitesAllowed], () => [shown.moved && movedBanner(view)]);
-  draw(byId("state"), [startsAfresh, tab.url, allSitesAllowed, host.problem], () => [startsAfresh && startCard(view)]);
+  draw(byId("banner"), [shown.moved, Boolean(tab.url), allSitesAllowed], () => [
+    shown.moved && readerOf === null && movedBanner(view),
+  ]);
+  draw(byId("state"), [startsAfresh, tab.url, allSitesAllowed, host.problem, subjectName(shown)], () => [
+    startsAfresh && startCard(shown),
+  ]);
   drawTurns(byId("turns"), shown);
   drawComposer(shown);
   drawModel(host);
+  if (drawReader(shown)) showCited();
 
   const last = shown.conversation?.turns.at(-1);
   const article = last && document.getElementById(last.id);
@@ -43,18 +52,21 @@ function drawView(view) {
   wasWorking = last?.state === "working";
 }
 
-/** @param {string} text */
-function toast(text) {
-  byId("toast").textContent = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_MS);
+function showCited() {
+  if (cited) citeInReader(cited).catch(toast);
+  cited = null;
 }
 
 document.documentElement.classList.toggle("popup", isPopup);
+document.documentElement.classList.toggle("wide", readerOf !== null);
 setUpOptions();
+acceptDrops();
 connect((update) => {
   if (update.type === "view") drawView(update.view);
   else if (update.type === "toast") toast(update.text);
-  else focusBox();
+  else if (update.type === "cite") {
+    cited = update.quote;
+    if (!byId("reader").hidden) showCited();
+  } else focusBox();
 }, isPopup);
 focusBox();

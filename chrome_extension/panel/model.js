@@ -18,7 +18,7 @@ export function drawModel({ model, download, downloadProblem }) {
 
 /** @param {ModelStatus} model */
 function line({ name, state }) {
-  const offer = (/** @type {string} */ label) => button(label, () => send({ type: "get-model" }), "link");
+  const offer = (/** @type {string} */ label) => button(label, () => send({ type: "get-model", kind: "chat" }), "link");
   const content = {
     missing: ["No model is set up. ", offer("Download one")],
     weak: [`“${name}” is a weak model. `, offer("Download a better one")],

@@ -1,10 +1,13 @@
 // The options that belong to this browser and not to the host.
+
 import { byId } from "./dom.js";
+import { pickFile } from "./files.js";
 
 export async function setUpOptions() {
   const usePopup = /** @type {HTMLInputElement} */ (byId("use-popup"));
   usePopup.disabled = !chrome.sidePanel;
   usePopup.checked = usePopup.disabled || Boolean((await chrome.storage.local.get("popup")).popup);
   usePopup.addEventListener("change", () => chrome.storage.local.set({ popup: usePopup.checked }));
+  byId("pick-file").addEventListener("click", pickFile);
   byId("shortcuts").addEventListener("click", () => chrome.tabs.create({ url: "chrome://extensions/shortcuts" }));
 }

@@ -1,36 +1,74 @@
 // Says what is being read.
-import { byId, draw, element } from "./dom.js";
+import { button, byId, draw, element, paragraph } from "./dom.js";
 import { coverageText } from "./turns.js";
+import { readerOf, send } from "./worker-link.js";
 
 /** @import {ReadDocument, View} from "../types.js" */
 
+byId("detach").onclick = () => send({ type: "detach" });
+
 /** @param {View} view */
-export function drawSource({ tab, conversation }) {
-  const read = conversation?.document;
-  const url = read ? conversation.url : tab.url;
+export function subjectName({ conversation }) {
+  const { document: read, attachment } = conversation ?? {};
+  if (attachment?.kind === "screenshots") return "this page";
+  return { pdf: "this PDF", picture: "this picture", text: attachment ? "this file" : "this page" }[
+    read?.kind ?? "text"
+  ];
+}
+
+/** @param {View} view */
+export function drawSource(view) {
+  const { tab, conversation, host } = view;
+  const { document: read, attachment } = conversation ?? {};
+  const url = attachment?.url || (read ? conversation?.url : tab.url);
   const coverage = conversation?.turns.at(-1)?.sources?.coverage;
-  byId("title").textContent = byId("title").title = read?.title ?? tab.title ?? "Sidelight";
-  const facts = [url && (new URL(url).hostname || "This computer"), read && sizeOf(read)].filter(Boolean).join(" · ");
+  byId("title").textContent = byId("title").title = read?.title ?? attachment?.name ?? tab.title ?? "Sidelight";
+  if (readerOf !== null) document.title = byId("title").title;
+  byId("detach").hidden = !attachment || readerOf !== null;
+  const isLocal = attachment?.kind === "file" || url?.startsWith("file:");
+  const place = isLocal ? "This computer" : url && new URL(url).hostname;
+  const facts = [place, read && sizeOf(read)].filter(Boolean).join(" · ");
   draw(byId("about"), [facts, coverage], () => [
     element("span", {}, facts),
     coverage !== undefined && element("span", {}, coverageText(coverage)),
   ]);
-  draw(byId("extras"), [read?.notice, read?.pdf_links], () => [
-    read?.notice && element("p", { className: "card" }, read.notice),
+  const notice = [conversation?.captureNotice, read?.notice].filter(Boolean).join(" ");
+  const offersVision = Boolean(read?.needs_vision) && !host.hasVision && !host.download;
+  draw(byId("reader-notice"), [notice, offersVision], () => [notice && noticeCard(notice, offersVision)]);
+  draw(byId("extras"), [notice, offersVision, read?.pdf_links], () => [
+    notice && noticeCard(notice, offersVision),
     read && read.pdf_links.length > 0 && pdfLinks(read.pdf_links),
   ]);
 }
 
+/** @param {string} notice @param {boolean} offersVision */
+function noticeCard(notice, offersVision) {
+  const getVision = () => send({ type: "get-model", kind: "vision" });
+  return element(
+    "div",
+    { className: "card" },
+    paragraph(notice),
+    offersVision && button("Download the vision model (0.5 GB)", getVision),
+  );
+}
+
 /** @param {ReadDocument} read */
-function sizeOf({ pages, words }) {
-  return pages ? `PDF, ${counted(pages, "page")}` : counted(words, "word");
+function sizeOf({ kind, pages, words }) {
+  return pages ? `${kind === "pdf" ? "PDF" : "Picture"}, ${counted(pages, "page")}` : counted(words, "word");
 }
 
 /** @param {ReadDocument["pdf_links"]} links */
 function pdfLinks(links) {
-  const items = links.map(({ url, text }) =>
-    element("li", {}, element("a", { href: url, target: "_blank", rel: "noreferrer", title: url, dir: "auto" }, text)),
-  );
+  const items = links.map(({ url, text }) => {
+    /** A click with a modifier key opens a tab, as any link does. @param {MouseEvent} event */
+    function onclick(event) {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      send({ type: "attach", kind: "link", name: text, url });
+    }
+    const link = { href: url, target: "_blank", rel: "noreferrer", title: url, dir: "auto", onclick };
+    return element("li", {}, element("a", link, text));
+  });
   const summary = element("summary", {}, `${counted(links.length, "PDF")} linked from this page`);
   return element("details", { open: links.length <= 3 }, summary, element("ul", {}, ...items));
 }

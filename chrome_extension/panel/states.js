@@ -1,5 +1,7 @@
 // What the panel says when it cannot answer, each with the way out.
 import { button, element, paragraph } from "./dom.js";
+import { pickFile } from "./files.js";
+import { subjectName } from "./source.js";
 import { send } from "./worker-link.js";
 
 /** @import {Problem, View} from "../types.js" */
@@ -10,12 +12,15 @@ const retry = () => send({ type: "retry" });
 /** The card for a tab that has no conversation yet. @param {View} view */
 export function startCard(view) {
   if (view.host.problem) return problemCard(view.host.problem, view, () => send({ type: "check-host" }));
+  const summarize = button(`Summarise ${subjectName(view)}`, () => send({ type: "summarize" }), "primary");
+  if (view.conversation?.document) return card("ready", "", paragraph("Ask a question below."), summarize);
   if (!view.tab.url) return noAccessCard(view);
   return card(
     "ready",
     "Nothing read here yet",
     paragraph("Sidelight reads a tab only when you ask it to."),
-    button("Summarise this page", () => send({ type: "summarize" }), "primary"),
+    summarize,
+    fileOffer(),
   );
 }
 
@@ -30,7 +35,9 @@ export function movedBanner(view) {
 }
 
 /** @param {Problem} problem @param {View} view @param {() => void} [again] */
-export function problemCard({ code, message }, view, again = retry) {
+export function problemCard({ code, message, origin }, view, again = retry) {
+  if (code === "password_needed") return passwordCard(message);
+  if (origin) return siteCard(message, origin);
   if (code === "no_access") return noAccessCard(view);
   if (code === "restricted_page") return card("no-access", "No access to this tab", paragraph(message));
   if (code === "host_missing") {
@@ -43,12 +50,56 @@ export function problemCard({ code, message }, view, again = retry) {
       button("Check again", again, "primary"),
     );
   }
-  return card("failed", "That did not work", paragraph(message), button("Try again", again));
+  const { attachment, document: read } = view.conversation ?? {};
+  const mayBeDrawn = code === "no_text" && !attachment && !read?.pages;
+  return card(
+    "failed",
+    "That did not work",
+    paragraph(message),
+    mayBeDrawn && button("OCR this page", () => send({ type: "read-screenshots" }), "primary"),
+    code !== "bad_page_range" && button("Try again", again),
+    /fetch_failed|file_gone/.test(code) && fileOffer(),
+  );
+}
+
+/** @param {string} message */
+function passwordCard(message) {
+  const input = document.createElement("input");
+  Object.assign(input, { type: "password", ariaLabel: "Password", autocomplete: "off", required: true });
+  /** @param {SubmitEvent} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    send({ type: "unlock", password: input.value });
+  }
+  setTimeout(() => input.focus());
+  const form = element("form", { onsubmit }, input, element("button", { className: "primary" }, "Open"));
+  return card("locked", "", paragraph(message), form);
+}
+
+/** @param {string} message @param {string} origin */
+function siteCard(message, origin) {
+  const isFile = origin.startsWith("file:");
+  const label = isFile ? "Allow files" : origin === "<all_urls>" ? undefined : "Allow this site";
+  const allow = allowButton("retry", origin, label);
+  return card("no-access", "", paragraph(message), allow, isFile && fileAccessHint(), fileOffer());
+}
+
+function fileOffer() {
+  return element("p", { className: "aside" }, "Or drop a file here, or ", button("choose one", pickFile, "link"), ".");
+}
+
+function fileAccessHint() {
+  const url = `chrome://extensions/?id=${chrome.runtime.id}`;
+  return element(
+    "p",
+    { className: "aside" },
+    "For a file on this computer, also turn on ",
+    button("Allow access to file URLs", () => chrome.tabs.create({ url }), "link"),
+  );
 }
 
 /** @param {View} view */
 function noAccessCard({ tab, allSitesAllowed }) {
-  const extensionPage = `chrome://extensions/?id=${chrome.runtime.id}`;
   return card(
     "no-access",
     "No access to this tab",
@@ -58,22 +109,17 @@ function noAccessCard({ tab, allSitesAllowed }) {
         : "Click Sidelight's toolbar button to read this tab, or allow it everywhere. It reads only when you ask.",
     ),
     !allSitesAllowed && allowButton("retry"),
-    (!tab.url || tab.url.startsWith("file:")) &&
-      element(
-        "p",
-        { className: "aside" },
-        "For a file on this computer, also turn on ",
-        button("Allow access to file URLs", () => chrome.tabs.create({ url: extensionPage }), "link"),
-      ),
+    (!tab.url || tab.url.startsWith("file:")) && fileAccessHint(),
+    fileOffer(),
   );
 }
 
 /** @param {"summarize" | "retry"} next */
-function allowButton(next) {
+function allowButton(next, origin = "<all_urls>", label = "Allow on all sites") {
   async function allow() {
-    if (await chrome.permissions.request({ origins: ["<all_urls>"] })) send({ type: next });
+    if (await chrome.permissions.request({ origins: [origin] })) send({ type: next });
   }
-  return button("Allow on all sites", allow, "primary");
+  return button(label, allow, "primary");
 }
 
 /** @param {string} state @param {string} heading @param {Child[]} children */

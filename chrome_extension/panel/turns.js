@@ -38,8 +38,10 @@ function drawTurn(article, turn, isLast, view) {
     turn.answer?.html ? [isSummary && element("h2", {}, "Summary"), answerElement(turn.answer)] : [],
   );
   draw(citations, [turn.answer?.citations, turn.answer?.unsupported], () => citationList(turn.answer));
-  draw(status, [turn.state, turn.progress, turn.problem && view.allSitesAllowed, isLast], () => [
+  draw(status, [turn.state, turn.progress, turn.sources?.unread, turn.problem && view.allSitesAllowed, isLast], () => [
     turn.progress && progressBar(turn.progress),
+    turn.sources?.unread &&
+      element("p", { className: "unread" }, `Not read yet, so not searched: ${turn.sources.unread}.`),
     turn.cutShort && element("p", {}, "Cut short: the answer grew too long, or began to repeat itself."),
     turn.state === "stopped" &&
       element("p", {}, "Stopped. ", isLast && button("Try again", () => send({ type: "retry" }), "link")),
@@ -52,6 +54,7 @@ function drawTurn(article, turn, isLast, view) {
 function answerElement({ html, citations, unsupported }) {
   const made = fromHost("div", html);
   made.dataset.role = "answer";
+  made.className = "prose";
   for (const mark of /** @type {NodeListOf<HTMLElement>} */ (made.querySelectorAll("[data-cite]"))) {
     const quote = citations[Number(mark.dataset.cite) - 1];
     mark.title = quote.find;
@@ -95,6 +98,6 @@ function quoteButton(quote, number) {
     { type: "button", className: "quote", title: "Show in the page", onclick: () => send({ type: "show", quote }) },
     number !== undefined && element("span", { className: "number" }, String(number)),
     Object.assign(fromHost("span", quote.html), { className: "words" }),
-    quote.page !== null && element("span", { className: "page" }, `p. ${quote.page}`),
+    quote.page !== null && element("span", { className: "page" }, `p. ${quote.page_label}`),
   );
 }

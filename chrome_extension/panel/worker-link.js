@@ -1,21 +1,32 @@
 // The panel's connection to the service worker.
 
-/** @import {Command, Update} from "../types.js" */
+/** @import {Command, PageRequest, Update} from "../types.js" */
+
+const query = new URLSearchParams(location.search);
+export const isPopup = query.has("popup");
+/** The tab whose document this page shows, when it is the reader view in a tab of its own. */
+export const readerOf = query.has("reader") ? Number(query.get("reader")) : null;
 
 /** @type {chrome.runtime.Port | null} */
 let port = null;
 let tabId = -1;
+/** @type {Map<number, PromiseWithResolvers<any>>} */
+const calls = new Map();
+let lastCall = 0;
 
 /** @param {(update: Update) => void} onUpdate @param {boolean} start Whether opening is itself a request to summarise. */
 export async function connect(onUpdate, start) {
   const { id: windowId } = await chrome.windows.getCurrent();
-  port = chrome.runtime.connect({ name: JSON.stringify({ windowId, start }) });
+  port = chrome.runtime.connect({ name: JSON.stringify({ windowId, readerOf, start }) });
   port.onMessage.addListener((/** @type {Update} */ update) => {
     if (update.type === "view") tabId = update.view.tab.id;
-    onUpdate(update);
+    if (update.type !== "reply") onUpdate(update);
+    else if (update.problem) calls.get(update.callId)?.reject(new Error(update.problem.message));
+    else calls.get(update.callId)?.resolve(update.result);
   });
   port.onDisconnect.addListener(() => {
     port = null;
+    for (const { reject } of calls.values()) reject(new Error("Sidelight restarted. Try again."));
     setTimeout(() => connect(onUpdate, false), 200);
   });
 }
@@ -25,4 +36,13 @@ export function send(command) {
   if (!port || tabId < 0) return false;
   port.postMessage({ ...command, tabId });
   return true;
+}
+
+/** Asks the host about the open document's pages. @param {PageRequest} request @returns {Promise<any>} */
+export function call(request) {
+  const callId = ++lastCall;
+  const outcome = Promise.withResolvers();
+  calls.set(callId, outcome);
+  if (!send({ type: "call", callId, request })) outcome.reject(new Error("Sidelight is restarting. Try again."));
+  return outcome.promise.finally(() => calls.delete(callId));
 }

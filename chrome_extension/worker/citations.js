@@ -10,8 +10,7 @@ export function passageGone() {
 }
 
 /** @param {number} tabId @param {Quote} quote */
-export async function showQuote(tabId, quote) {
-  if (quote.page) return showInPdf(tabId, quote);
+export async function showInPage(tabId, quote) {
   const [anchorFrame, place] = (quote.anchor ?? "0:0").split(":").map(Number);
   // Captured afresh: the page may have been redrawn or reloaded since it was read.
   const frameIds = (await captureFrames(tabId).catch(() => [])).map(({ frameId }) => frameId);
@@ -37,16 +36,16 @@ export async function showQuote(tabId, quote) {
 /**
  * Chrome's viewer obeys a page number and a text fragment only as it loads, so the tab is reloaded.
  * @param {number} tabId @param {Quote} quote
+ * @returns {Promise<boolean>} False where the viewer could not show it.
  */
-async function showInPdf(tabId, { page, find }) {
+export async function showInViewer(tabId, { page, find, searchable }) {
   const current = (await chrome.tabs.get(tabId)).url ?? "";
-  if (!(await stillServesPdf(current))) {
-    throw new Failure("cannot_reload", `It is on page ${page}. This PDF's link has expired, so go there by hand.`);
-  }
+  if (!searchable || !(await stillServesPdf(current))) return false;
   const text = encodeURIComponent(find.normalize("NFKC").split("\n")[0].trim()).replaceAll("-", "%2D");
   const url = `${current.split("#")[0]}#page=${page}${text && `:~:text=${text}`}`;
   if (url !== current) await Promise.all([nextUrlChange(tabId), chrome.tabs.update(tabId, { url })]);
   await chrome.tabs.reload(tabId);
+  return true;
 }
 
 /** Reloading a link that worked only once would take the PDF off the screen. @param {string} url */

@@ -2,7 +2,7 @@
 import { Failure } from "./problems.js";
 
 const HOST_NAME = "app.sidelight.host";
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 const CHUNK_BYTES = 3 * 2 ** 20;
 
 /** @type {chrome.runtime.Port | null} */

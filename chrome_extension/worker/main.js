@@ -1,15 +1,16 @@
 // The service worker: connects the browser's events to what they start.
+import { detach } from "./attachments.js";
 import { connect } from "./host.js";
-import { activeTab, addPanel, expectQuestion, publish } from "./panels.js";
+import { createMenus, readClicked, turnToClicked } from "./menus.js";
+import { activeTab, addPanel, expectOpening, hasPanel, publish, subjectTabId } from "./panels.js";
+import { stopReading } from "./reader.js";
 import { conversationFor, conversations, hasMoved, restored, save } from "./state.js";
 import { applyPreference, openSurface } from "./surface.js";
 import { selectionIn } from "./tab-content.js";
 import { stop, stopSummaries, summarize } from "./turns.js";
 
 chrome.runtime.onInstalled.addListener(() => {
-  chrome.contextMenus.removeAll(() => {
-    chrome.contextMenus.create({ id: "ask", title: "Ask Sidelight", contexts: ["selection"] });
-  });
+  createMenus();
   applyPreference();
 });
 chrome.runtime.onStartup.addListener(applyPreference);
@@ -17,18 +18,29 @@ chrome.storage.local.onChanged.addListener(applyPreference);
 chrome.runtime.onConnect.addListener(addPanel);
 
 chrome.action.onClicked.addListener(async (tab) => {
+  const wasOpen = hasPanel(tab.windowId);
   openSurface(tab);
   connect(); // the host starts while the page is captured
   await restored;
-  if (tab.id !== undefined) await summarize(tab.id);
+  if (tab.id === undefined || subjectTabId(tab.id) !== tab.id) return;
+  const conversation = conversations.get(tab.id);
+  // Opening the panel again is a return to a file that was being read there.
+  if (!wasOpen && conversation?.attachment && conversation.url === tab.url) return;
+  detach(tab.id);
+  await summarize(tab.id);
 });
 
-chrome.contextMenus.onClicked.addListener((info, tab) => askAboutSelection(tab, info));
+chrome.contextMenus.onClicked.addListener(async (menu, clicked) => {
+  if (menu.menuItemId === "ask") return askAboutSelection(clicked, menu);
+  const tab = await openFor(clicked, "reader");
+  if (tab) await readClicked(tab, menu);
+});
 chrome.commands.onCommand.addListener((_, tab) => askAboutSelection(tab));
 
 chrome.tabs.onActivated.addListener(publish);
 chrome.tabs.onUpdated.addListener((tabId, _, tab) => {
   const conversation = conversations.get(tabId);
+  if (conversation && hasMoved(conversation, tab)) stopReading(tabId);
   // Only a page that is really gone, not one that has rewritten its address.
   if (conversation && hasMoved(conversation, tab) && tab.title !== conversation.title) stopSummaries(tabId);
   publish();
@@ -38,19 +50,34 @@ chrome.permissions.onRemoved.addListener(publish);
 chrome.tabs.onRemoved.addListener(async (tabId) => {
   await restored;
   stop(tabId);
+  stopReading(tabId);
   if (conversations.delete(tabId)) save(tabId);
 });
 
-/** @param {chrome.tabs.Tab | undefined} clicked @param {chrome.contextMenus.OnClickData} [menu] */
-async function askAboutSelection(clicked, menu) {
+/**
+ * Opens the panel, and finds the tab that the user acted on.
+ * @param {chrome.tabs.Tab | undefined} clicked @param {"question" | "reader"} purpose
+ */
+async function openFor(clicked, purpose) {
   openSurface(clicked);
+  connect();
   // Chrome's older PDF viewer reports no tab.
   const tab = (clicked?.id ?? -1) >= 0 ? clicked : await activeTab(chrome.windows.WINDOW_ID_CURRENT);
-  if (tab?.id === undefined) return;
-  expectQuestion(tab.windowId);
+  if (tab?.id === undefined) return null;
+  expectOpening(tab.windowId, purpose);
+  await restored;
+  return { ...tab, id: tab.id };
+}
+
+/** @param {chrome.tabs.Tab | undefined} clicked @param {chrome.contextMenus.OnClickData} [menu] */
+async function askAboutSelection(clicked, menu) {
+  const tab = await openFor(clicked, "question");
+  if (!tab) return;
   const frames = menu ? { frameIds: [menu.frameId ?? 0] } : { allFrames: true };
-  const [inPage] = await Promise.all([selectionIn({ tabId: tab.id, ...frames }), restored]);
+  const inPage = await selectionIn({ tabId: tab.id, ...frames });
   const selection = inPage ?? (menu?.selectionText ? { text: menu.selectionText, before: "" } : null);
-  conversationFor(tab.id, tab).selection = selection;
-  save(tab.id);
+  const tabId = subjectTabId(tab.id);
+  if (tabId === tab.id) turnToClicked(tab, menu);
+  Object.assign(conversationFor(tabId, await chrome.tabs.get(tabId)), { selection, showsReader: false });
+  save(tabId);
 }

@@ -8,14 +8,16 @@ let download = null;
 
 export async function checkHost() {
   try {
-    Object.assign(hostState, { model: (await request({ type: "status" })).model, problem: null });
+    const status = await request({ type: "status" });
+    Object.assign(hostState, { model: status.model, hasVision: status.has_vision, problem: null });
   } catch (error) {
     Object.assign(hostState, { model: null, problem: asProblem(error) });
   }
   announce();
 }
 
-export async function getModel() {
+/** @param {"chat" | "vision"} kind */
+export async function getModel(kind) {
   if (download) return;
   download = new AbortController();
   const { signal } = download;
@@ -24,9 +26,10 @@ export async function getModel() {
     Object.assign(hostState, { download: progress, downloadProblem: null });
     announce();
   }
-  onReply({ stage: "downloading", message: "Looking for the best model for this machine", fraction: null });
+  const wanted = kind === "chat" ? "the best model for this machine" : "the vision model";
+  onReply({ stage: "downloading", message: `Looking for ${wanted}`, fraction: null });
   try {
-    await request({ type: "get_model" }, { signal, onReply });
+    await request({ type: "get_model", kind }, { signal, onReply });
   } catch (error) {
     if (!signal.aborted) hostState.downloadProblem = asProblem(error);
   }

@@ -1,15 +1,16 @@
-// Keeps each open panel or popup showing its window's active tab, and carries out what it asks for.
-import { passageGone, showQuote } from "./citations.js";
-import { checkHost, getModel, stopDownload } from "./model.js";
-import { changes, conversations, hasMoved, hostState, restored, save } from "./state.js";
-import { ask, retry, stop, summarize } from "./turns.js";
+// Keeps each open panel or popup showing its window's active tab, and each wide reader showing its own.
+import { carryOut } from "./commands.js";
+import { checkHost } from "./model.js";
+import { changes, conversations, hasMoved, hostState, restored } from "./state.js";
+import { summarize } from "./turns.js";
 
-/** @import {Command, Update} from "../types.js" */
+/** @import {Update} from "../types.js" */
+/** @typedef {{windowId: number, readerOf: number | null}} Place `readerOf` is set for a reader view in its own tab. */
 
-/** @type {Map<chrome.runtime.Port, number>} Each panel's window. */
+/** @type {Map<chrome.runtime.Port, Place>} */
 const panels = new Map();
-/** @type {Set<number>} Windows whose panel is about to open for a question, not for a summary. */
-const openingForQuestion = new Set();
+/** @type {Map<number, "question" | "reader">} Windows whose panel is about to open, and not for a summary. */
+const opening = new Map();
 let publishing = false;
 let outdated = false;
 
@@ -18,33 +19,50 @@ changes.addEventListener("change", publish);
 /** @param {chrome.runtime.Port} port */
 export async function addPanel(port) {
   if (!port.sender?.url?.startsWith(chrome.runtime.getURL("panel/"))) return port.disconnect();
-  /** @type {{windowId: number, start: boolean}} */
-  const { windowId, start } = JSON.parse(port.name);
-  panels.set(port, windowId);
+  /** @type {Place & {start: boolean}} */
+  const { windowId, readerOf, start } = JSON.parse(port.name);
+  panels.set(port, { windowId, readerOf });
   port.onDisconnect.addListener(() => panels.delete(port));
-  port.onMessage.addListener((command) =>
-    carryOut(command.tabId, command).catch((error) => send(port, { type: "toast", text: error.message })),
-  );
+  port.onMessage.addListener(async (command) => {
+    const wide = wideReaderIn((await activeTab(windowId))?.id);
+    const reply = (/** @type {Update} */ update) => send(port, update);
+    carryOut(command.tabId, command, { reply, toWideReader: wide && ((update) => send(wide, update)) }).catch((error) =>
+      reply({ type: "toast", text: error.message }),
+    );
+  });
   checkHost();
   await publish();
-  if (openingForQuestion.delete(windowId)) return send(port, { type: "focus" });
+  const purpose = opening.get(windowId);
+  opening.delete(windowId);
+  if (purpose === "question") send(port, { type: "focus" });
   const tab = await activeTab(windowId);
-  if (!start || tab?.id === undefined) return;
+  if (purpose || !start || tab?.id === undefined || wideReaderIn(tab.id)) return;
   // A popup closes at any click, so opening it again is a return to the conversation.
   const conversation = conversations.get(tab.id);
-  if (!conversation?.document || hasMoved(conversation, tab)) await summarize(tab.id);
+  const isUnderWay = conversation?.document || conversation?.reading;
+  if (!conversation || !isUnderWay || hasMoved(conversation, tab)) await summarize(tab.id);
 }
 
 /** @param {number} windowId */
-export function expectQuestion(windowId) {
-  const open = [...panels].filter(([, window]) => window === windowId);
-  for (const [port] of open) send(port, { type: "focus" });
-  if (!open.length) openingForQuestion.add(windowId);
+export function hasPanel(windowId) {
+  return panelsIn(windowId).length > 0;
+}
+
+/** @param {number} windowId @param {"question" | "reader"} purpose */
+export function expectOpening(windowId, purpose) {
+  if (!hasPanel(windowId)) opening.set(windowId, purpose);
+  else if (purpose === "question") for (const port of panelsIn(windowId)) send(port, { type: "focus" });
 }
 
 /** @param {number} windowId @returns {Promise<chrome.tabs.Tab | undefined>} */
 export async function activeTab(windowId) {
   return (await chrome.tabs.query({ active: true, windowId }))[0];
+}
+
+/** The tab whose conversation goes with this one: its own, unless it is a wide reader. @param {number} tabId */
+export function subjectTabId(tabId) {
+  const wide = wideReaderIn(tabId);
+  return (wide && panels.get(wide)?.readerOf) ?? tabId;
 }
 
 /** Changes that come while views are being sent are folded into one more round. */
@@ -56,63 +74,44 @@ export async function publish() {
     await restored;
     while (outdated) {
       outdated = false;
-      await Promise.all([...panels].map(([port, windowId]) => sendView(port, windowId)));
+      await Promise.all([...panels].map(([port, place]) => sendView(port, place)));
     }
   } finally {
     publishing = false;
   }
 }
 
-/** @param {chrome.runtime.Port} port @param {number} windowId */
-async function sendView(port, windowId) {
-  const [tab, allSitesAllowed] = await Promise.all([
+/** @param {number} windowId */
+function panelsIn(windowId) {
+  return [...panels].flatMap(([port, place]) => (place.windowId === windowId && place.readerOf === null ? [port] : []));
+}
+
+/** @param {number | undefined} tabId */
+function wideReaderIn(tabId) {
+  return [...panels].find(([port, { readerOf }]) => readerOf !== null && port.sender?.tab?.id === tabId)?.[0];
+}
+
+/** @param {chrome.runtime.Port} port @param {Place} place */
+async function sendView(port, { windowId, readerOf }) {
+  const [active, allSitesAllowed] = await Promise.all([
     activeTab(windowId),
     chrome.permissions.contains({ origins: ["<all_urls>"] }),
   ]);
-  if (tab?.id === undefined) return;
-  const { id, url, title } = tab;
+  const id = readerOf ?? (active?.id === undefined ? undefined : subjectTabId(active.id));
+  if (id === undefined) return;
+  const {
+    url,
+    title,
+    incognito = false,
+  } = (id === active?.id ? active : await chrome.tabs.get(id).catch(() => null)) ?? {};
+  const tab = { id, url, title, incognito };
   const conversation = conversations.get(id) ?? null;
   const moved = conversation !== null && hasMoved(conversation, tab);
-  send(port, {
-    type: "view",
-    view: { tab: { id, url, title }, conversation, moved, allSitesAllowed, host: hostState },
-  });
+  const besideReader = readerOf === null && id !== active?.id;
+  send(port, { type: "view", view: { tab, conversation, moved, besideReader, allSitesAllowed, host: hostState } });
 }
 
 /** @param {chrome.runtime.Port} port @param {Update} update */
 function send(port, update) {
   if (panels.has(port)) port.postMessage(update);
-}
-
-/**
- * @param {number} tabId The tab that the panel was showing when the user acted.
- * @param {Command} command
- */
-async function carryOut(tabId, command) {
-  await restored;
-  const conversation = conversations.get(tabId);
-  switch (command.type) {
-    case "summarize":
-      return summarize(tabId);
-    case "ask":
-      return ask(tabId, command.question);
-    case "retry":
-      return retry(tabId);
-    case "stop":
-      return stop(tabId);
-    case "check-host":
-      return checkHost();
-    case "get-model":
-      return getModel();
-    case "stop-download":
-      return stopDownload();
-    case "dismiss-selection":
-      if (conversation) conversation.selection = null;
-      return save(tabId);
-    case "show":
-      // A page is searched for the quote; a PDF is only sent to a page number, so it must be the same PDF.
-      if (command.quote.page && (!conversation || hasMoved(conversation, await chrome.tabs.get(tabId))))
-        throw passageGone();
-      return showQuote(tabId, command.quote);
-  }
 }

@@ -5,15 +5,15 @@
 /** @type {Map<number, Conversation>} */
 export const conversations = new Map();
 /** @type {HostState} */
-export const hostState = { model: null, problem: null, download: null, downloadProblem: null };
+export const hostState = { model: null, hasVision: false, problem: null, download: null, downloadProblem: null };
 export const changes = new EventTarget();
 
 // Session storage is memory only, and outlives this worker.
 export const restored = chrome.storage.session.get(null).then((stored) => {
   for (const [tabId, value] of Object.entries(stored)) {
     const conversation = /** @type {Conversation} */ (value);
-    for (const turn of conversation.turns.filter(({ state }) => state === "working")) {
-      Object.assign(turn, { state: "stopped", progress: null });
+    for (const job of [...conversation.turns, conversation.reading]) {
+      if (job?.state === "working") Object.assign(job, { state: "stopped", progress: null });
     }
     conversations.set(Number(tabId), conversation);
   }
@@ -39,6 +39,7 @@ export function save(tabId) {
 export function conversationFor(tabId, tab) {
   const { url, title } = tab;
   let conversation = conversations.get(tabId);
+  if (conversation?.attachment) return conversation;
   // Sites rewrite the query to note a scroll position or a filter; that alone ends no conversation.
   const withoutQuery = (/** @type {string | undefined} */ address) => pageAddress(address)?.replace(/\?[^#]*/, "");
   const sameButForQuery = withoutQuery(url) === withoutQuery(conversation?.url) && title === conversation?.title;
@@ -51,6 +52,7 @@ export function conversationFor(tabId, tab) {
 
 /** @param {Conversation} conversation @param {{url?: string, title?: string}} tab */
 export function hasMoved(conversation, { url, title }) {
+  if (conversation.attachment) return false;
   if (conversation.document?.pages) return url?.split("#")[0] !== conversation.url?.split("#")[0];
   return (
     pageAddress(url) !== pageAddress(conversation.url) || (url !== conversation.url && title !== conversation.title)

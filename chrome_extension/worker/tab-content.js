@@ -2,6 +2,7 @@
 import { captureFrame } from "../page/capture.js";
 import { mathJaxSources } from "../page/mathjax.js";
 import { selectedText } from "../page/selection.js";
+import { fetchFile } from "./files.js";
 import { Failure } from "./problems.js";
 
 /** @import {SelectedText} from "../types.js" */
@@ -11,7 +12,9 @@ const RETRY_MS = 150;
 
 /** @param {number} tabId @param {string} url @param {string} type @param {AbortSignal} signal @returns {Promise<Blob>} */
 export async function tabContent(tabId, url, type, signal) {
-  if (type === "application/pdf") return pdfBytes(url, signal);
+  // Chrome's viewer does not give up its bytes, so a PDF is asked for again.
+  if (type === "application/pdf" || /^image\/(?!svg)/.test(type))
+    return new Blob([await fetchFile(url, signal)], { type });
   if (type !== "text/plain" && type !== "text/markdown") return pageHtml(tabId);
   const [{ result }] = await chrome.scripting.executeScript({
     target: { tabId },
@@ -89,25 +92,6 @@ async function pageHtml(tabId) {
       return index < 0 ? "" : withFrames(unused.splice(index, 1)[0].html);
     });
   return new Blob([`<!doctype html><title>${top.title}</title>`, withFrames(top.html)], { type: "text/html" });
-}
-
-/**
- * Chrome's viewer does not give up its bytes, so the PDF is asked for again, with the user's cookies.
- * @param {string} url @param {AbortSignal} signal
- */
-async function pdfBytes(url, signal) {
-  const response = await fetch(url, { credentials: "include", cache: "no-cache", signal }).catch(() => {
-    signal.throwIfAborted();
-    if (url.startsWith("file:")) throw new Failure("no_access", "Sidelight has no access to this file.");
-    throw new Failure("fetch_failed", "The PDF could not be fetched. Check the connection and reload the tab.");
-  });
-  if (!response.ok) {
-    throw new Failure(
-      "fetch_failed",
-      `The site would not send the PDF again (HTTP ${response.status}). Reload the tab.`,
-    );
-  }
-  return new Blob([await response.blob()], { type: "application/pdf" });
 }
 
 /**

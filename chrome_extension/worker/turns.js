@@ -1,11 +1,11 @@
 // Runs summaries and questions: captures the tab, asks the host, and records what comes back.
-import { request } from "./host.js";
 import { checkHost } from "./model.js";
-import { asProblem, Failure } from "./problems.js";
+import { asProblem } from "./problems.js";
+import { keepReading } from "./reader.js";
 import { announce, conversationFor, conversations, save } from "./state.js";
-import { describeTab, tabContent } from "./tab-content.js";
+import { openSubject, requestAbout } from "./subject.js";
 
-/** @import {Conversation, ReadDocument, SelectedText, Turn} from "../types.js" */
+/** @import {Conversation, SelectedText, Turn} from "../types.js" */
 /** @typedef {{tabId: number, conversation: Conversation, turn: Turn, signal: AbortSignal}} Job */
 
 /** @type {Map<number, {turn: Turn, controller: AbortController}>} */
@@ -14,7 +14,8 @@ const running = new Map();
 /** Summarises the tab, unless this very content has a summary already. @param {number} tabId */
 export async function summarize(tabId) {
   const conversation = conversationFor(tabId, await chrome.tabs.get(tabId));
-  if (conversation.turns.at(-1)?.state === "working") return;
+  conversation.showsReader = false;
+  if (conversation.turns.at(-1)?.state === "working") return save(tabId);
   stopSummaries();
   const earlier = conversation.turns.findLast(({ question, state }) => question === null && state === "done");
   if (conversation.turns.at(-1)?.state !== "done" && conversation.turns.at(-1)?.question === null) {
@@ -31,6 +32,7 @@ export async function summarize(tabId) {
 export async function ask(tabId, question, about) {
   stopSummaries();
   const conversation = conversationFor(tabId, await chrome.tabs.get(tabId));
+  conversation.showsReader = false;
   const selection = about === undefined ? conversation.selection : about;
   const earlier = conversation.turns
     .filter(({ state }) => state === "done")
@@ -71,7 +73,11 @@ export function stop(tabId) {
  */
 async function run(tabId, conversation, question, selection, work) {
   stop(tabId);
-  const progress = { stage: "reading", message: "Reading this tab", fraction: null };
+  const progress = {
+    stage: "reading",
+    message: conversation.attachment ? "Reading" : "Reading this tab",
+    fraction: null,
+  };
   /** @type {Turn} */
   const turn = { id: crypto.randomUUID(), question, selection, state: "working", progress };
   const controller = new AbortController();
@@ -86,39 +92,21 @@ async function run(tabId, conversation, question, selection, work) {
   }
   if (running.get(tabId)?.turn === turn) running.delete(tabId);
   save(tabId);
+  if (turn.state === "done") keepReading(tabId, conversation);
   await checkHost();
 }
 
-/**
- * A page is captured for every turn, since it may have changed. A PDF changes only when its tab is reloaded.
- * @param {Job} job @param {boolean} [hostLostIt]
- * @returns {Promise<ReadDocument>}
- */
-async function readTab({ tabId, conversation, turn, signal }, hostLostIt = false) {
-  const { type, loadedAt, loading } = await describeTab(tabId);
-  if (hostLostIt || !conversation.document?.pages || conversation.loadedAt !== loadedAt) {
-    const url = conversation.url ?? "";
-    const upload = await tabContent(tabId, url, type, signal);
-    const onReply = recorderFor(turn);
-    const done = await request({ type: "read", url, media_type: upload.type }, { signal, upload, onReply });
-    conversation.document = /** @type {ReadDocument} */ (done.document);
-    conversation.loadedAt = loadedAt;
-    if (loading) conversation.document.notice = "The page was still loading, so its end may be missing.";
-  }
-  update(turn, { documentKey: conversation.document.key });
-  return conversation.document;
+/** @param {Job} job */
+async function readTab({ tabId, conversation, turn, signal }) {
+  const read = await openSubject(tabId, conversation, signal);
+  update(turn, { documentKey: read.key });
+  return read;
 }
 
 /** @param {Job} job @param {object} message */
 async function stream(job, message) {
-  const { turn, signal } = job;
-  const onReply = recorderFor(turn);
-  const send = () => request({ ...message, document: turn.documentKey }, { signal, onReply });
-  const done = await send().catch(async (error) => {
-    if (!(error instanceof Failure && error.code === "unknown_document")) throw error;
-    await readTab(job, true);
-    return send();
-  });
+  const { tabId, conversation, turn, signal } = job;
+  const done = await requestAbout(tabId, conversation, message, { signal, onReply: recorderFor(turn) });
   update(turn, { cutShort: done.cut_short });
 }
 
@@ -128,8 +116,7 @@ function recorderFor(turn) {
     if (reply.type === "progress") update(turn, { progress: reply });
     else if (reply.type === "sources") update(turn, { sources: reply });
     else if (reply.type === "text") update(turn, { answer: reply, progress: null });
-    // A long PDF's first key sentences come from its opening, and stay: the user is reading them.
-    else if (turn.question === null && !turn.keySentences?.length) update(turn, { keySentences: reply.quotes });
+    else if (reply.type === "key_sentences") update(turn, { keySentences: reply.quotes });
   };
 }
 

@@ -5,7 +5,7 @@ from contextlib import aclosing
 
 from native_host import settings
 from native_host.cli.answers import print_answer
-from native_host.cli.reading import open_source
+from native_host.cli.reading import open_searchable
 from native_host.cli.running import print_json, report
 from native_host.jobs import ask as ask_job
 from native_host.jobs import summarize as summarize_job
@@ -15,10 +15,10 @@ from native_host.source import ReadOptions
 
 
 async def summarize(source: str, options: ReadOptions, *, as_json: bool) -> bool:
-    async with aclosing(Model()) as model:
+    async with aclosing(Model()) as model, aclosing(Shelf()) as shelf:
         try:
-            index = (await open_source(Shelf(), source, options)).index
-            answer = await print_answer(summarize_job.summarize(index, model, settings.load()), quiet=as_json)
+            subject = await open_searchable(shelf, source, options)
+            answer = await print_answer(summarize_job.summarize(subject, model, settings.load()), quiet=as_json)
         except Exception as error:
             report(error, source, as_json=as_json)
             return False
@@ -28,18 +28,18 @@ async def summarize(source: str, options: ReadOptions, *, as_json: bool) -> bool
 
 
 async def ask(source: str, options: ReadOptions, questions: Iterable[str], *, as_json: bool, pack_only: bool) -> bool:
-    try:
-        index = (await open_source(Shelf(), source, options)).index
-    except Exception as error:
-        report(error, source, as_json=as_json)
-        return False
     succeeded = True
-    async with aclosing(Model()) as model:
+    async with aclosing(Model()) as model, aclosing(Shelf()) as shelf:
+        try:
+            subject = await open_searchable(shelf, source, options, whole=pack_only)
+        except Exception as error:
+            report(error, source, as_json=as_json)
+            return False
         for nth, question in enumerate(questions):
             if nth and not as_json:
                 print()
             try:
-                events = ask_job.ask(index, None if pack_only else model, settings.load(), question)
+                events = ask_job.ask(subject, None if pack_only else model, settings.load(), question)
                 answer = await print_answer(events, quiet=as_json or pack_only)
                 if as_json:
                     print_json({"question": question} | answer.as_json())

@@ -8,6 +8,7 @@ from native_host.cli.running import showing_progress
 from native_host.jobs.events import AnswerEvent, Claim, Done, KeySentences, Sources, Text
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.support import Citation
+from ocr.blocks import Block
 from ocr.text import one_line
 
 
@@ -45,7 +46,7 @@ class Answer:
         return {
             "answer": self.text.strip(),
             "evidence": [
-                {"n": n, "text": passage.text, "source": passage.source, "page": passage.page}
+                {"n": n, "text": passage.text, "source": passage.source, **_place(passage.sentences[0].block)}
                 for n, passage in enumerate(self.pack.passages, start=1)
             ],
             "citations": [
@@ -53,7 +54,7 @@ class Answer:
                     "n": each.n,
                     "quote": each.sentence.text,
                     "source": self._source(each),
-                    "page": each.sentence.block.page,
+                    **_place(each.sentence.block),
                 }
                 for each in self.citations
             ],
@@ -70,7 +71,7 @@ class Answer:
         several = len({passage.source for passage in self.pack.passages}) > 1
         lines = []
         for citation in sorted(self.citations, key=lambda each: each.n):
-            page = citation.sentence.block.page
+            page = _place(citation.sentence.block)["page_label"]
             place = ", ".join(
                 filter(None, [one_line(self._source(citation)) if several else "", f"page {page}" if page else ""])
             )
@@ -84,6 +85,10 @@ class Answer:
 
     def _source(self, citation: Citation) -> str:
         return self.pack.passages[citation.n - 1].source
+
+
+def _place(block: Block) -> dict[str, Any]:
+    return {"page": block.page, "page_label": block.page_label or (block.page and str(block.page))}
 
 
 async def print_answer(events: AsyncGenerator[AnswerEvent], *, quiet: bool = False) -> Answer:

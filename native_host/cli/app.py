@@ -1,32 +1,31 @@
 """The `sidelight` command's arguments. Each command loads its work only when run, so that `--help` is quick."""
 
 import io
-import re
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from native_host import __version__
+from native_host.errors import PageRangeError
+from native_host.page_ranges import parse_ranges
 from native_host.source import ReadOptions
+from ocr.blocks import Engine
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 config = typer.Typer(no_args_is_help=True, help="Show and change settings.")
 models = typer.Typer(help="List, fetch and choose local models.")
+cache = typer.Typer(no_args_is_help=True, help="Manage the pages that are kept from PDFs and pictures.")
+app.add_typer(cache, name="cache")
 app.add_typer(config, name="config")
 app.add_typer(models, name="models")
 
 SourceName = Annotated[str, typer.Argument(metavar="SOURCE", help="A file or an http(s) URL.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each result.")]
 Password = Annotated[str | None, typer.Option(help="The password of a locked PDF.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep pages on disk.")]
 ModelName = Annotated[str, typer.Argument(help="A catalogue name, OWNER/REPOSITORY[:QUANTISATION] or FILE.gguf.")]
-
-
-class Engine(StrEnum):
-    AUTO = "auto"
-    TEXT = "text"
 
 
 def _print_version(wanted: bool) -> None:
@@ -75,25 +74,30 @@ def read(
     sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Files or http(s) URLs.")],
     as_json: AsJson = False,
     everything: Annotated[bool, typer.Option("--all", help="Add what lies outside the main content.")] = False,
-    no_cache: Annotated[bool, typer.Option("--no-cache", help="Read a repeated source again.")] = False,
+    no_cache: NoCache = False,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="Save .md files here.")] = None,
-    engine: Annotated[Engine, typer.Option(help="How to read a PDF; both take its text layer.")] = Engine.AUTO,
+    engine: Annotated[Engine, typer.Option(help="How to read a PDF or picture.")] = "auto",
     pages: Annotated[str | None, typer.Option(help="Pages of a PDF, such as 1-3,7.")] = None,
     password: Password = None,
 ) -> None:
     """Convert sources to Markdown."""
     from native_host.cli import reading, running
 
-    options = ReadOptions(_page_ranges(pages) if pages else (), password, use_cache=not no_cache)
+    try:
+        options = ReadOptions(parse_ranges(pages or ""), password, not no_cache, engine)
+    except PageRangeError as error:
+        raise typer.BadParameter(str(error), param_hint="--pages") from error
     running.run(reading.read(sources, options, everything=everything, as_json=as_json, folder=output))
 
 
 @app.command()
-def summarize(source: SourceName, as_json: AsJson = False, password: Password = None) -> None:
+def summarize(
+    source: SourceName, as_json: AsJson = False, password: Password = None, no_cache: NoCache = False
+) -> None:
     """Summarise a source, with citations."""
     from native_host.cli import answering, running
 
-    running.run(answering.summarize(source, ReadOptions(password=password), as_json=as_json))
+    running.run(answering.summarize(source, ReadOptions((), password, not no_cache), as_json=as_json))
 
 
 @app.command()
@@ -103,6 +107,7 @@ def ask(
     as_json: AsJson = False,
     pack: Annotated[bool, typer.Option("--pack", help="Print what the model would see, without calling it.")] = False,
     password: Password = None,
+    no_cache: NoCache = False,
 ) -> None:
     """Answer a question about a source, with citations."""
     from native_host.cli import answering, running
@@ -110,18 +115,21 @@ def ask(
     if not question.strip():
         raise typer.BadParameter("the question is empty")
     questions = running.input_lines() if question == "-" else [question]
-    running.run(answering.ask(source, ReadOptions(password=password), questions, as_json=as_json, pack_only=pack))
+    running.run(
+        answering.ask(source, ReadOptions((), password, not no_cache), questions, as_json=as_json, pack_only=pack)
+    )
 
 
 @app.command()
 def chat(
     sources: Annotated[list[str] | None, typer.Argument(metavar="[SOURCE]...", help="Files or http(s) URLs.")] = None,
     password: Password = None,
+    no_cache: NoCache = False,
 ) -> None:
     """Hold a conversation about sources in the terminal."""
     from native_host.cli import chatting
 
-    chatting.chat(sources or [], ReadOptions(password=password))
+    chatting.chat(sources or [], ReadOptions((), password, not no_cache))
 
 
 @config.command("get")
@@ -140,6 +148,14 @@ def config_set(
     from native_host.cli import configuring
 
     configuring.change(key, value)
+
+
+@cache.command("clear")
+def cache_clear() -> None:
+    """Delete them all."""
+    from native_host.cli import reading, running
+
+    running.run(reading.clear_cache())
 
 
 @models.callback(invoke_without_command=True)
@@ -186,16 +202,6 @@ def models_remove(name: ModelName) -> None:
     from native_host.cli import choosing_models, running
 
     running.run(choosing_models.remove(name))
-
-
-def _page_ranges(pages: str) -> tuple[tuple[int, int], ...]:
-    ranges = []
-    for part in pages.split(","):
-        match = re.fullmatch(r"\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?", part)
-        if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
-            raise typer.BadParameter(f"{part!r} is not a page or a range such as 1-3", param_hint="--pages")
-        ranges.append((int(match[1]), int(match[2] or match[1])))
-    return tuple(ranges)
 
 
 def main() -> None:

@@ -7,21 +7,21 @@ import re
 import sys
 import threading
 from collections.abc import Coroutine, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from native_host import settings
 from native_host.cli.answers import print_answer
-from native_host.cli.reading import open_source
+from native_host.cli.reading import open_searchable
 from native_host.cli.running import note, report
 from native_host.errors import BadRequestError
 from native_host.jobs.ask import ask
 from native_host.jobs.read import Shelf
+from native_host.jobs.subject import Subject
 from native_host.jobs.summarize import summarize
 from native_host.llm.model import Model
 from native_host.llm.prompts import Turn
-from native_host.retrieval.index import Index
 from native_host.source import ReadOptions
 
 _HELP = "Type a question, /summary, /open SOURCE or /quit. Ctrl-C stops an answer."
@@ -31,25 +31,26 @@ _HELP = "Type a question, /summary, /open SOURCE or /quit. Ctrl-C stops an answe
 class _Conversation:
     options: ReadOptions
     model: Model = field(default_factory=Model)
-    index: Index | None = None
+    shelf: Shelf = field(default_factory=Shelf)
+    subject: Subject | None = None
     turns: list[Turn] = field(default_factory=list)
 
     async def open(self, name: str) -> None:
-        opened = await open_source(Shelf(), name, self.options)
-        self.index = Index(*self.index.documents, opened.document) if self.index else opened.index
-        note(f"Reading “{opened.document.title}”.")
+        added = await open_searchable(self.shelf, name, self.options)
+        self.subject = replace(added, sources=[*self.subject.sources, *added.sources]) if self.subject else added
+        note(f"Reading “{added.documents[0].title}”.")
 
     async def respond(self, line: str) -> None:
         command, _, argument = line.partition(" ")
         if command == "/open" and argument.strip():
             await self.open(re.sub(r"^~(?=[/\\])", lambda _: str(Path.home()), argument.strip().strip("'\"")))
-        elif not self.index:
+        elif not self.subject:
             raise BadRequestError("Sidelight answers from sources. Name one with /open SOURCE.")
         elif line == "/summary":
-            answer = await print_answer(summarize(self.index, self.model, settings.load()))
+            answer = await print_answer(summarize(self.subject, self.model, settings.load()))
             self.turns.append(Turn(None, answer.words))
         else:
-            answer = await print_answer(ask(self.index, self.model, settings.load(), line, self.turns))
+            answer = await print_answer(ask(self.subject, self.model, settings.load(), line, self.turns))
             self.turns.append(Turn(line, answer.words))
 
 
@@ -78,6 +79,7 @@ def chat(sources: Sequence[str], options: ReadOptions) -> None:
     note(_HELP)
     outcomes = [succeeds(conversation.respond(line)) for line in _typed_lines()]
     succeeds(conversation.model.aclose())
+    succeeds(conversation.shelf.aclose())
     sys.exit(0 if all(outcomes) or sys.stdin.isatty() else 1)
 
 

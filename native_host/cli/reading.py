@@ -1,45 +1,92 @@
-"""`sidelight read`."""
+"""`sidelight read` and `sidelight cache`."""
 
-import re
-from collections.abc import Sequence
-from itertools import count
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
+from native_host import settings
 from native_host.cli.running import note, print_json, report, showing_progress
 from native_host.document import Document, to_markdown
-from native_host.jobs.events import Opened
+from native_host.jobs import page_models
 from native_host.jobs.read import Shelf, load_source
-from native_host.reading.reader import file_name
+from native_host.jobs.subject import Subject
+from native_host.progress import Progress
 from native_host.source import ReadOptions
+from native_host.store import page_cache
 
 
-async def open_source(shelf: Shelf, name: str, options: ReadOptions) -> Opened:
-    events = showing_progress(shelf.read(await load_source(name), options))
-    (opened,) = [event async for event in events if isinstance(event, Opened)]
-    if notice := opened.document.notice:
+async def open_searchable(shelf: Shelf, name: str, options: ReadOptions, *, whole: bool = False) -> Subject:
+    """Reads enough of a source for questions, or all of it."""
+    subject = (await shelf.open(await load_source(name), options, now := settings.load())).subject
+    async for _ in showing_progress(subject.read_all(now) if whole else subject.make_searchable(now)):
+        pass
+    if notice := _notice(subject.documents[0]):
         note(f"{name}: {notice}")
-    return opened
+    return subject
+
+
+def _notice(document: Document) -> str:
+    can_be_mended = document.needs_vision and not page_models.has_vision(settings.load())
+    return document.notice + " `sidelight models get vision` fetches a model that reads them." * can_be_mended
+
+
+class _Read:
+    """Starts at once, so that the next sources fill idle cores; its progress waits until it is shown."""
+
+    def __init__(self, shelf: Shelf, name: str, options: ReadOptions) -> None:
+        self.name = name
+        self._progress: asyncio.Queue[Progress | None] = asyncio.Queue()
+        self.task = asyncio.create_task(self._run(shelf, options))
+        self.task.add_done_callback(lambda _: self._progress.put_nowait(None))
+
+    async def events(self) -> AsyncGenerator[Progress | Document]:
+        while progress := await self._progress.get():
+            yield progress
+        yield await self.task
+
+    async def _run(self, shelf: Shelf, options: ReadOptions) -> Document:
+        opened = await shelf.open(await load_source(self.name), options, now := settings.load())
+        async with aclosing(opened.subject.read_all(now)) as steps:
+            async for progress in steps:
+                self._progress.put_nowait(progress)
+        return opened.document
 
 
 async def read(
     sources: Sequence[str], options: ReadOptions, *, everything: bool, as_json: bool, folder: Path | None
 ) -> bool:
-    shelf, succeeded, gap = Shelf(), True, ""
-    for name in sources:
-        try:
-            result = _result((await open_source(shelf, name, options)).document, everything)
-            if folder:
-                result["file"] = str(_save(result["markdown"], name, folder))
-            if as_json:
-                print_json(result)
-            else:
-                print(result["file"] if folder else gap + result["markdown"], flush=True)
-                gap = "\n"
-        except Exception as error:
-            report(error, name, as_json=as_json)
-            succeeded = False
+    succeeded, gap, names = True, "", iter(sources)
+    started: deque[_Read] = deque()
+    async with aclosing(Shelf()) as shelf:
+        for nth, name in enumerate(sources):
+            try:
+                if (terms := page_models.require(options.engine, settings.load())) and not nth:
+                    note(terms)
+                room = shelf.reader.workers.count + 1 - len(started)
+                started += (_Read(shelf, each, options) for each in islice(names, room))
+                (document,) = [each async for each in showing_progress(started.popleft().events())]
+                result = _result(document, everything)
+                if result["notice"]:
+                    note(f"{name}: {result['notice']}")
+                if folder:
+                    result["file"] = str(_save(result["markdown"], document.markdown_name, folder))
+                if as_json:
+                    print_json(result)
+                else:
+                    print(result["file"] if folder else gap + result["markdown"], flush=True)
+                    gap = "\n"
+            except Exception as error:
+                report(error, name, as_json=as_json)
+                succeeded = False
     return succeeded
+
+
+async def clear_cache() -> None:
+    page_cache.clear()
 
 
 def _result(document: Document, everything: bool) -> dict[str, Any]:
@@ -48,17 +95,22 @@ def _result(document: Document, everything: bool) -> dict[str, Any]:
         "title": document.title,
         "markdown": to_markdown(document.blocks, everything=everything),
         "pages": [
-            {"number": page.number, "method": page.method, "markdown": to_markdown(page.blocks, everything=everything)}
+            {
+                "number": page.number,
+                "label": page.label or str(page.number),
+                "method": page.method,
+                "methods": sorted({block.method for block in page.blocks} | {page.method}),
+                "markdown": to_markdown(page.blocks, everything=everything),
+            }
             for page in document.pages
         ],
-        "notice": document.notice,
+        "notice": _notice(document),
     }
 
 
-def _save(markdown: str, source: str, folder: Path) -> Path:
+def _save(markdown: str, stem: str, folder: Path) -> Path:
     """Never overwrites: the file in the way may be the source itself, or a copy with the user's notes."""
     folder.mkdir(parents=True, exist_ok=True)
-    stem = re.sub(r"[^\w .()-]", "_", re.sub(r"\.[a-zA-Z]\w{1,7}$", "", file_name(source)))[:60].strip(" .") or "source"
     content = f"{markdown}\n".encode()
     candidates = (folder / f"{stem}{f'-{n}' if n > 1 else ''}.md" for n in count(1))
     path = next(each for each in candidates if not each.exists() or each.read_bytes() == content)

@@ -37,10 +37,11 @@ def report(error: Exception, source: str = "", *, as_json: bool = False, **more:
     if isinstance(error, BrokenPipeError):
         raise error
     failure = as_reported(error)
+    message = str(failure) + " Give it with `--password`." * (failure.code == "password_needed")
     if as_json:
-        print_json({"source": source, **more, "error": {"code": failure.code, "message": str(failure)}})
+        print_json({"source": source, **more, "error": {"code": failure.code, "message": message}})
     else:
-        note(f"error: {source}: {failure}" if source and source not in str(failure) else f"error: {failure}")
+        note(f"error: {source}: {message}" if source and source not in message else f"error: {message}")
 
 
 def note(message: str) -> None:

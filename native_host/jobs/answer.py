@@ -7,10 +7,12 @@ from functools import partial
 
 from native_host.errors import ContextError, ModelServerError, SidelightError
 from native_host.jobs.events import AnswerEvent, Done, Sources
+from native_host.jobs.subject import Subject
 from native_host.llm import speed
 from native_host.llm.messages import CutShort, Message
 from native_host.llm.model import Model
 from native_host.llm.runtime import Launch
+from native_host.retrieval.index import Index
 from native_host.retrieval.pack import Budget, Pack
 from native_host.retrieval.statements import Statement, StatementSplitter, Text
 from native_host.retrieval.support import Claim, check_claim
@@ -23,21 +25,35 @@ _UNMEASURED_SERVER_CHARS = 4000
 
 
 async def answer(
+    subject: Subject,
     model: Model | None,
     settings: Settings,
-    choose: Callable[[Budget], Pack],
-    prompt: Callable[[Sequence[str]], list[Message]],
+    choose: Callable[[Index, Budget], Pack],
+    prompt: Callable[[str, Sequence[str]], list[Message]],
     question: str = "",
 ) -> AsyncGenerator[AnswerEvent]:
     """With no model, it ends once the pack is chosen."""
     start = time.perf_counter()
-    pack = choose(_budget(settings, prompt([])))
+
+    async def best_pack() -> Pack:
+        index = await subject.index()
+        return choose(index, _budget(settings, prompt(index.title, [])))
+
+    async with aclosing(subject.make_searchable(settings, question)) as steps:
+        async for progress in steps:
+            yield progress
+    pack = await best_pack()
+    if subject.readings:
+        async with aclosing(subject.read_pages_of(pack, settings)) as steps:
+            async for progress in steps:
+                yield progress
+        pack = await best_pack()
     if not pack.passages:
         raise ContextError(
             "No passage fits beside the question. Shorten the question, raise model.context_size or pack.max_chars, "
             "or lower model.max_tokens."
         )
-    yield Sources(pack)
+    yield Sources(pack, tuple(subject.documents))
     if model is None:
         yield Done(None, time.perf_counter() - start)
         return
@@ -49,7 +65,8 @@ async def answer(
             return piece
         return await check_claim(piece.text, pack, question, partial(_entailment, model, settings))
 
-    async with aclosing(model.generate(settings.model, prompt([each.text for each in pack.passages]))) as events:
+    messages = prompt(pack.title, [each.text for each in pack.passages])
+    async with aclosing(model.generate(settings.model, messages)) as events:
         async for event in events:
             if isinstance(event, CutShort):
                 cut_short = True

@@ -11,16 +11,7 @@ from native_host.retrieval.passages import Passage
 from native_host.retrieval.statements import Text
 from native_host.retrieval.support import Claim
 
-__all__ = ["AnswerEvent", "Claim", "Done", "KeySentences", "Opened", "Sources", "Text"]
-
-
-@dataclass(frozen=True, slots=True)
-class Opened:
-    """The end of a read. `key` names the document in later requests to the same host."""
-
-    key: str
-    document: Document
-    index: Index
+__all__ = ["AnswerEvent", "Claim", "Done", "KeySentences", "Sources", "Text"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +26,8 @@ class KeySentences:
 @dataclass(frozen=True, slots=True)
 class Sources:
     pack: Pack
+    documents: tuple[Document, ...]
+    """As far as they had been read when the pack was chosen."""
 
 
 @dataclass(frozen=True, slots=True)

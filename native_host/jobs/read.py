@@ -1,53 +1,86 @@
-"""Reads a source and indexes it."""
+"""Opens sources, and keeps the recent ones open."""
 
 import asyncio
 import hashlib
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from dataclasses import dataclass
 from pathlib import Path
 
-from native_host.document import Opening
-from native_host.errors import FileError, UnknownDocumentError
-from native_host.jobs.events import KeySentences, Opened
-from native_host.progress import Progress
-from native_host.reading.reader import read_source
-from native_host.retrieval.index import Index
+from native_host.document import Document
+from native_host.errors import FileError, NoTextError, UnknownDocumentError
+from native_host.jobs import page_models
+from native_host.jobs.pages import PageReader
+from native_host.jobs.subject import Subject
+from native_host.reading.pdf import PdfReading
+from native_host.reading.reader import has_pages, is_picture, read_markup
+from native_host.reading.workers import PagedFile
+from native_host.settings import Settings
 from native_host.source import MAX_BYTES, ReadOptions, Source, check_size
+from native_host.store.page_cache import PageCache
 
-_KEPT_CHARS = 2_000_000
+_KEPT_BYTES = 100_000_000
+_INDEX_BYTES_PER_CHAR = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    key: str
+    """Names the source in later requests to the same host."""
+    subject: Subject
+
+    @property
+    def document(self) -> Document:
+        return self.subject.documents[0]
 
 
 class Shelf:
-    """The documents read most recently. It lives in memory: nothing that Sidelight reads reaches the disk."""
+    def __init__(self, *, patient: bool = True) -> None:
+        """`patient` is as in `Subject`."""
+        self.reader = PageReader()
+        self._patient = patient
+        self._open: dict[str, Opened] = {}
 
-    def __init__(self) -> None:
-        self._indexes: dict[str, Index] = {}
-
-    def get(self, key: str) -> Index:
-        if key not in self._indexes:
+    def get(self, key: str) -> Opened:
+        if key not in self._open:
             raise UnknownDocumentError("This document is no longer open. Read it again.")
-        self._indexes[key] = self._indexes.pop(key)
-        return self._indexes[key]
+        self._open[key] = self._open.pop(key)
+        return self._open[key]
 
-    async def read(self, source: Source, options: ReadOptions) -> AsyncGenerator[Progress | KeySentences | Opened]:
-        how = (source.name, source.media_type, source.charset, options.pages, options.password)
-        key = hashlib.sha256(ascii(how).encode() + source.data).hexdigest()
-        if not (options.use_cache and key in self._indexes):
-            async with aclosing(read_source(source, options)) as events:
-                async for event in events:
-                    if isinstance(event, Progress):
-                        yield event
-                    elif isinstance(event, Opening):
-                        yield KeySentences.of(Index(event.document))
-                    else:
-                        self._keep(key, await asyncio.to_thread(Index, event))
-        index = self.get(key)
-        yield Opened(key, index.documents[0], index)
+    async def open(self, source: Source, options: ReadOptions, settings: Settings) -> Opened:
+        """Reads a source that has no pages whole. Of a PDF or picture, no page is read yet."""
+        if not source.data:
+            raise NoTextError("The file is empty.")
+        content = hashlib.sha256(source.data).hexdigest()
+        how = (content, source.name, source.media_type, source.charset, options, settings.ocr, settings.cache)
+        key = hashlib.sha256(ascii(how).encode()).hexdigest()
+        if key in self._open:
+            return self.get(key)
+        if has_pages(source):
+            subject = Subject([await self._open_paged(source, content, options, settings)], self.reader, self._patient)
+        else:
+            subject = Subject([await asyncio.to_thread(read_markup, source)], self.reader, self._patient)
+            subject.require_text()
+        while (
+            self._open and sum(map(_weight, [subject, *(each.subject for each in self._open.values())])) > _KEPT_BYTES
+        ):
+            del self._open[next(iter(self._open))]
+        return self._open.setdefault(key, Opened(key, subject))
 
-    def _keep(self, key: str, index: Index) -> None:
-        while self._indexes and sum(kept.chars for kept in self._indexes.values()) + index.chars > _KEPT_CHARS:
-            del self._indexes[next(iter(self._indexes))]
-        self._indexes[key] = index
+    async def aclose(self) -> None:
+        await self.reader.aclose()
+
+    async def _open_paged(self, source: Source, content: str, options: ReadOptions, settings: Settings) -> PdfReading:
+        languages, engine = settings.ocr.languages, options.engine
+        file = PagedFile(f"{content} {options.password}", source.data, options.password, is_picture(source))
+        cache_key = f"{content} {engine} {languages} {page_models.identity(engine, settings)}"
+        cache = PageCache(cache_key, settings.cache.max_megabytes * 10**6 if options.use_cache else 0)
+        reading = PdfReading(source.name, file, options, languages, self.reader.workers, cache)
+        await reading.open()
+        return reading
+
+
+def _weight(subject: Subject) -> int:
+    chars = sum(len(block.text) for document in subject.documents for block in document.blocks)
+    return chars * _INDEX_BYTES_PER_CHAR + sum(len(reading.file.data) for reading in subject.readings)
 
 
 async def load_source(name: str) -> Source:

@@ -5,11 +5,11 @@ from contextlib import aclosing
 from functools import partial
 
 from native_host.jobs.answer import answer
-from native_host.jobs.events import AnswerEvent, KeySentences
+from native_host.jobs.events import AnswerEvent, KeySentences, Sources
 from native_host.jobs.status import model_status
+from native_host.jobs.subject import Subject
 from native_host.llm.model import Model
 from native_host.llm.prompts import summary_messages
-from native_host.retrieval.index import Index
 from native_host.retrieval.pack import summary_pack
 from native_host.settings import Settings
 
@@ -17,12 +17,17 @@ from native_host.settings import Settings
 _SENTENCES_FOR_WEAK_MODEL = 6
 
 
-async def summarize(index: Index, model: Model, settings: Settings) -> AsyncGenerator[AnswerEvent]:
-    yield KeySentences.of(index)
-    choose = partial(summary_pack, index)
+async def summarize(subject: Subject, model: Model, settings: Settings) -> AsyncGenerator[AnswerEvent]:
+    choose = partial(summary_pack)
     if model_status(settings.model).state == "weak":
         choose = partial(choose, most_sentences=_SENTENCES_FOR_WEAK_MODEL)
-    events = answer(model, settings, choose, partial(summary_messages, index.title))
-    async with aclosing(events):
-        async for event in events:
-            yield event
+    with subject.reader.workers.paused():
+        # A long PDF's key sentences come from its opening, and a scan's once there is text to choose from.
+        await subject.read_opening()
+        if (key_sentences := KeySentences.of(await subject.index())).passages:
+            yield key_sentences
+        async with aclosing(answer(subject, model, settings, choose, summary_messages)) as events:
+            async for event in events:
+                if isinstance(event, Sources) and not key_sentences.passages:
+                    yield KeySentences.of(await subject.index())
+                yield event

@@ -5,57 +5,73 @@ from contextlib import aclosing
 from dataclasses import asdict
 
 from native_host import settings
+from native_host.errors import UnsupportedSourceError
 from native_host.jobs.ask import ask
-from native_host.jobs.events import KeySentences
+from native_host.jobs.page_models import has_vision
 from native_host.jobs.read import Shelf
 from native_host.jobs.status import model_status
 from native_host.jobs.summarize import summarize
 from native_host.llm.model import Model
-from native_host.messaging import requests
-from native_host.messaging.views import Reply, answer_replies, document_view, key_sentences_reply, progress_reply
+from native_host.messaging import reader_views, requests
+from native_host.messaging.views import Reply, answer_replies, document_view, progress_reply
 from native_host.progress import Progress
+from native_host.reading.reader import has_pages
 from native_host.source import ReadOptions, Source, check_size
 
 
 class Handlers:
     def __init__(self) -> None:
-        self.model = Model()
-        self._shelf = Shelf()
+        self._model = Model()
+        self._shelf = Shelf(patient=False)
 
     def replies(self, request: requests.Request, upload: bytes) -> AsyncGenerator[Reply]:
         match request:
             case requests.Status():
                 return _status()
             case requests.GetModel():
-                return _get_model()
+                return _get_model(request)
             case requests.Read():
-                check_size(len(upload))
-                return self._read(Source(request.url, upload, request.media_type, base_url=request.url, captured=True))
+                return self._read(request, upload)
+        opened = self._shelf.get(request.document)
+        match request:
+            case requests.ReadPages():
+                return reader_views.read_pages(opened, request.pages, settings.load())
+            case requests.ShowPages():
+                return reader_views.show_pages(opened, request.numbers)
+            case requests.DrawPage():
+                return reader_views.draw_page(opened, request.number)
+            case requests.Export():
+                return reader_views.export(opened, request.pages)
             case requests.Summarize():
-                return answer_replies(summarize(self._shelf.get(request.document), self.model, settings.load()))
+                return answer_replies(opened, summarize(opened.subject, self._model, settings.load()))
             case requests.Ask():
-                index, now = self._shelf.get(request.document), settings.load()
-                return answer_replies(ask(index, self.model, now, request.question, request.earlier, request.selection))
+                asked = (request.question, request.earlier, request.selection)
+                return answer_replies(opened, ask(opened.subject, self._model, settings.load(), *asked))
 
-    async def _read(self, source: Source) -> AsyncGenerator[Reply]:
-        async with aclosing(self._shelf.read(source, ReadOptions())) as events:
-            async for event in events:
-                if isinstance(event, Progress):
-                    yield progress_reply(event)
-                elif isinstance(event, KeySentences):
-                    yield key_sentences_reply(event)
-                else:
-                    yield {"type": "done", "document": document_view(event)}
+    async def aclose(self) -> None:
+        await self._model.aclose()
+        await self._shelf.aclose()
+
+    async def _read(self, request: requests.Read, upload: bytes) -> AsyncGenerator[Reply]:
+        check_size(len(upload))
+        source = Source(request.url, upload, request.media_type, base_url=request.url, captured=True)
+        if request.only_paged and upload and not has_pages(source):
+            raise UnsupportedSourceError("This is not a PDF or a picture. If it needs a login, open it in a tab first.")
+        options = ReadOptions(password=request.password, use_cache=not request.private)
+        yield {"type": "done", "document": document_view(await self._shelf.open(source, options, settings.load()))}
 
 
 async def _status() -> AsyncGenerator[Reply]:
-    yield {"type": "done", "model": asdict(model_status(settings.load().model))}
+    now = settings.load()
+    yield {"type": "done", "model": asdict(model_status(now.model)), "has_vision": has_vision(now)}
 
 
-async def _get_model() -> AsyncGenerator[Reply]:
-    from native_host.jobs.models import get_checker, use_best_model  # the hub client is slow to load, and rarely needed
+async def _get_model(request: requests.GetModel) -> AsyncGenerator[Reply]:
+    # The hub client is slow to load, and rarely needed.
+    from native_host.jobs.models import get_checker, use_best_model
+    from native_host.llm.obtain import obtain
 
-    for job in (use_best_model(upgrade=True), get_checker()):
+    for job in [obtain("vision")] if request.kind == "vision" else [use_best_model(upgrade=True), get_checker()]:
         async with aclosing(job) as events:
             async for event in events:
                 if isinstance(event, Progress):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from html import escape
+from html import escape, unescape
 from xml.etree import ElementTree
 
 import nh3
@@ -24,6 +24,8 @@ _MATHML_ATTRIBUTES = set(
     "display displaystyle scriptlevel mathvariant stretchy fence form accent largeop movablelimits "
     "linethickness columnalign minsize maxsize lspace rspace width".split()
 )
+_DOCUMENT_TAGS = set("h1 h2 h3 h4 h5 h6 p ul ol li pre code a s br table thead tbody tr th td button span".split())
+_TAG = re.compile(r"\\tag\{([^{}]*)\}")
 
 
 def citation_mark(number: int) -> str:
@@ -48,6 +50,42 @@ def render_quote(text: str, *, formulas: bool = True) -> str:
         html += escape(text[position : match.start()]) + _typeset(formula_parts(match)[0], False)
         position = match.end()
     return html + escape(text[position:])
+
+
+def render_blocks(markdown: str) -> str:
+    """Part of a document, for the reader view. Each formula is a button that holds its LaTeX."""
+    markdown = without_marks(markdown)
+    if markdown.startswith("<table>"):  # Markdown does not look inside HTML
+        html = FORMULA.sub(lambda match: _copyable(unescape(formula_parts(match)[0]), False), markdown)
+        html = html.replace("\\$", "$")
+    else:
+        html = _document_parser().render(markdown)
+    return _document_cleaner().clean(html)
+
+
+def _copyable(latex: str, display: bool) -> str:
+    tag = _TAG.search(latex)
+    number = f'<span class="tag">({escape(tag[1])})</span>' if tag else ""
+    typeset = _typeset(_TAG.sub("", latex), display)
+    return f'<button class="formula{" display" * display}" data-latex="{escape(latex)}">{typeset}{number}</button>'
+
+
+@cache
+def _document_parser() -> MarkdownIt:
+    return markdown_parser(html=False, typeset=_copyable).disable("image")
+
+
+@cache
+def _document_cleaner() -> nh3.Cleaner:
+    own = {"a": {"href"}, "ol": {"start"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}}
+    return nh3.Cleaner(
+        tags=_MATHML_TAGS | _DOCUMENT_TAGS,
+        attributes=dict.fromkeys(_MATHML_TAGS, _MATHML_ATTRIBUTES) | own | {"button": {"data-latex"}},
+        allowed_classes={"button": {"formula", "display"}, "span": {"tag"}},
+        set_tag_attribute_values={"a": {"target": "_blank"}},
+        url_schemes={"http", "https", "mailto"},
+        url_relative="deny",
+    )
 
 
 @cache

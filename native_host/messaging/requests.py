@@ -19,6 +19,35 @@ class Read(BaseModel):
     type: Literal["read"]
     url: str
     media_type: str
+    password: str | None = None
+    private: bool = False
+    """Nothing of it may reach the disk."""
+    only_paged: bool = False
+    """Refuse anything but a PDF or a picture."""
+
+
+class ReadPages(BaseModel):
+    type: Literal["read_pages"]
+    document: str
+    pages: str = ""
+
+
+class ShowPages(BaseModel):
+    type: Literal["show_pages"]
+    document: str
+    numbers: list[int] = Field(min_length=1)
+
+
+class DrawPage(BaseModel):
+    type: Literal["draw_page"]
+    document: str
+    number: int
+
+
+class Export(BaseModel):
+    type: Literal["export"]
+    document: str
+    pages: str = ""
 
 
 class Summarize(BaseModel):
@@ -36,9 +65,10 @@ class Ask(BaseModel):
 
 class GetModel(BaseModel):
     type: Literal["get_model"]
+    kind: Literal["chat", "vision"] = "chat"
 
 
-Request = Status | Read | Summarize | Ask | GetModel
+Request = Status | Read | ReadPages | ShowPages | DrawPage | Export | Summarize | Ask | GetModel
 _REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="type")])
 
 

@@ -39,7 +39,7 @@ class Session:
         for task in self._tasks.values():
             task.cancel()
         await asyncio.gather(*self._tasks.values(), return_exceptions=True)
-        await self._handlers.model.aclose()
+        await self._handlers.aclose()
 
     async def _run(self, request_id: int, message: dict[str, Any], upload: bytes) -> None:
         try:

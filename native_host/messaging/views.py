@@ -6,9 +6,11 @@ from contextlib import aclosing
 from dataclasses import asdict
 from typing import Any
 
-from native_host.jobs.events import AnswerEvent, Claim, Done, KeySentences, Opened, Sources, Text
+from native_host.jobs.events import AnswerEvent, Claim, Done, KeySentences, Sources, Text
+from native_host.jobs.read import Opened
 from native_host.markdown import FORMULA
 from native_host.messaging.rendering import citation_mark, render_answer, render_quote, unsupported_mark, without_marks
+from native_host.page_ranges import name_pages
 from native_host.progress import Progress
 from native_host.retrieval.passages import Sentence
 from native_host.retrieval.words import words
@@ -28,17 +30,20 @@ def key_sentences_reply(event: KeySentences) -> Reply:
 
 def document_view(opened: Opened) -> Reply:
     document = opened.document
+    reading = next(iter(opened.subject.readings), None)
     return {
         "key": opened.key,
+        "kind": "text" if not reading else "picture" if reading.file.is_picture else "pdf",
         "title": document.title,
-        "words": sum(len(words(block.text)) for block in document.blocks if block.main),
-        "pages": len(document.pages),
+        "words": 0 if reading else sum(len(words(block.text)) for block in document.blocks if block.main),
+        "pages": reading.facts.page_count if reading else 0,
+        "needs_vision": document.needs_vision,
         "notice": document.notice,
         "pdf_links": [asdict(link) for link in document.pdf_links],
     }
 
 
-async def answer_replies(events: AsyncGenerator[AnswerEvent]) -> AsyncGenerator[Reply]:
+async def answer_replies(opened: Opened, events: AsyncGenerator[AnswerEvent]) -> AsyncGenerator[Reply]:
     answer = _Answer()
     updated = 0.0
     async with aclosing(events):
@@ -48,9 +53,12 @@ async def answer_replies(events: AsyncGenerator[AnswerEvent]) -> AsyncGenerator[
                     yield progress_reply(event)
                 case KeySentences():
                     yield key_sentences_reply(event)
-                case Sources(pack):
+                case Sources(pack, documents):
+                    unread = name_pages(documents[0].pending)
                     seen = [_quote(passage.sentences[0], passage.text) for passage in pack.passages]
-                    yield {"type": "sources", "coverage": pack.coverage, "passages": seen}
+                    yield {"type": "sources", "coverage": pack.coverage, "passages": seen, "unread": unread}
+                    if documents[0].pages:
+                        yield {"type": "document", "document": document_view(opened)}
                 case Text() | Claim():
                     answer.add(event)
                     if isinstance(event, Claim) or time.monotonic() - updated > _SECONDS_BETWEEN_UPDATES:
@@ -102,4 +110,7 @@ def _quote(first: Sentence, text: str = "") -> Reply:
         "find": text if is_code else FORMULA.sub("\n", text),
         "anchor": block.anchor,
         "page": block.page,
+        "page_label": block.page_label or (block.page and str(block.page)),
+        "box": block.box,
+        "searchable": block.method == "text" and block.kind != "formula",
     }

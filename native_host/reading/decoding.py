@@ -8,5 +8,7 @@ def decode(data: bytes, charset: str | None = None) -> str:
 
     _, text = html_to_unicode(f"text/plain; charset={charset}" if charset else None, data)
     if "\x00" in text[:4096].rstrip("\x00"):
-        raise UnsupportedSourceError("Sidelight reads HTML, PDF, EPUB, Markdown and text, and this is none of them.")
+        raise UnsupportedSourceError(
+            "Sidelight reads HTML, PDF, EPUB, Markdown, text and pictures; this is none of them."
+        )
     return text

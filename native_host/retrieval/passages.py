@@ -93,7 +93,7 @@ def _breaks_before(block: Block, previous: Block, size: int, added: int) -> bool
 
 
 def _pieces(block: Block) -> Iterator[str]:
-    is_prose = block.kind in ("paragraph", "list")
+    is_prose = block.kind in ("paragraph", "list", "caption", "footnote")
     for piece in split_sentences(block.text) if is_prose else block.text.splitlines():
         if len(piece) > _LONGEST_SENTENCE and block.kind != "formula":
             yield from textwrap.wrap(piece, _PASSAGE_CHARS, break_on_hyphens=False)

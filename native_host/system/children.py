@@ -13,7 +13,7 @@ _LOG_TAIL = 8000
 
 
 class Child:
-    """Takes one JSON line and optional bytes on standard input, and replies in JSON lines (see `stdio.Parent`)."""
+    """Takes requests, each a JSON line and optional bytes, and replies in JSON lines (see `stdio.Parent`)."""
 
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process = process
@@ -23,13 +23,12 @@ class Child:
     def running(self) -> bool:
         return self._process.returncode is None
 
-    async def send(self, request: dict[str, Any], payload: bytes) -> None:
+    async def send(self, request: dict[str, Any], payload: bytes = b"") -> None:
         assert self._process.stdin
         # A child that died early is reported by `receive`.
         with contextlib.suppress(ConnectionError):
-            self._process.stdin.writelines([json.dumps(request).encode(), b"\n", payload])
+            self._process.stdin.writelines([json.dumps([request, len(payload)]).encode(), b"\n", payload])
             await self._process.stdin.drain()
-        self._process.stdin.close()
 
     async def receive(self) -> Any:
         """The next reply, or None once the child has ended."""
@@ -41,6 +40,9 @@ class Child:
         """Ends the child and returns the end of its standard error."""
         with contextlib.suppress(ProcessLookupError):
             self._process.kill()
+        assert self._process.stdin and self._process.stdout
+        self._process.stdin.close()
+        await self._process.stdout.read()  # an unread reply would hold up the wait
         await self._process.wait()
         return await self._log
 

@@ -18,8 +18,16 @@ class Parent:
 
     def __init__(self) -> None:
         self._output = claim_stdout()
-        self.request: dict[str, Any] = json.loads(sys.stdin.buffer.readline())
-        self.payload = sys.stdin.buffer.read()
+        self.request: dict[str, Any] = {}
+        self.payload = b""
+        self.await_request()
+
+    def await_request(self) -> None:
+        """Takes the next request, or ends this process if there will be none."""
+        if not (line := sys.stdin.buffer.readline()):
+            sys.exit()
+        self.request, size = json.loads(line)
+        self.payload = sys.stdin.buffer.read(size)
 
     def reply(self, message: object) -> None:
         self._output.write(json.dumps(message).encode() + b"\n")

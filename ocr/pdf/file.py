@@ -18,7 +18,8 @@ class Pdf:
             self._pdf: Any = pymupdf.open(stream=data, filetype="pdf")
         except pymupdf.FileDataError as error:
             raise PdfError("The PDF is damaged or cut off. Download it again.") from error
-        if self._pdf.needs_pass and not self._pdf.authenticate(password or ""):
+        self.locked = bool(self._pdf.needs_pass)
+        if self.locked and not self._pdf.authenticate(password or ""):
             raise PasswordError("The PDF's password is wrong." if password else "The PDF is locked with a password.")
         self.page_count: int = self._pdf.page_count
         if not self.page_count:
@@ -33,6 +34,11 @@ class Pdf:
     @property
     def repaired(self) -> bool:
         return bool(self._pdf.is_repaired)
+
+    def label(self, number: int) -> str:
+        """The name that the PDF declares for a page, if it is short enough to be a page number."""
+        label = one_line(self.page(number).get_label())
+        return label if len(label) <= 12 else ""
 
     def page(self, number: int) -> pymupdf.Page:
         page: pymupdf.Page = self._pdf[number - 1]

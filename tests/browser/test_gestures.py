@@ -1,44 +1,28 @@
 """The context menu, shortcuts and permission prompt, with a real pointer and keyboard."""
 
-import time
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.documents import BEES, FACT, bees_page, long_page
 from tests.support.panel import answer_of, finished, summary
-from tests.support.programs import wait_for
 
 SELECT = "element => getSelection().selectAllChildren(element)"
 
 
 def by_menu(desktop):
-    desktop.xdotool("click", 3)
-    time.sleep(2)  # a native menu tells nobody that it has opened
-    desktop.xdotool("key", "a")
+    desktop.choose_from_menu()
 
 
 def by_shortcut(desktop):
     desktop.xdotool("key", "alt+shift+e")
 
 
-def click_into_page(desktop, selector):
-    desktop.tab.locator(selector).scroll_into_view_if_needed()
-    desktop.point_at(selector)
-    desktop.tab.evaluate("window.clicked = false; addEventListener('click', () => { clicked = true })")
-
-    def clicked():
-        desktop.xdotool("click", 1, "sleep", 0.7)  # a new window may drop its first click
-        return desktop.tab.evaluate("clicked")
-
-    wait_for(clicked)
-
-
 @pytest.mark.parametrize("gesture", [by_menu, by_shortcut])
 def test_asking_about_a_selection(desktop, site, model, gesture):
     model.scripts = [FACT]
     desktop.open(site.add("/", long_page().replace("green watering can", "<b>green watering can</b>")))
-    click_into_page(desktop, "b")
+    desktop.click_into_page("b")
     desktop.tab.locator("b").evaluate(SELECT)
     gesture(desktop)
 
@@ -60,7 +44,7 @@ def test_asking_about_a_selection(desktop, site, model, gesture):
 def test_the_shortcut_summarises(desktop, site, model):
     model.scripts = [BEES[0]]
     desktop.open(site.add("/", bees_page()))
-    click_into_page(desktop, "h1")
+    desktop.click_into_page("h1")
     desktop.xdotool("key", "alt+shift+s")
     expect(answer_of(summary(desktop.panel()))).to_have_text(BEES[0])
 
@@ -74,7 +58,6 @@ def test_allowing_all_sites_opens_other_tabs_and_their_frames(desktop, site, mod
     expect(panel.locator(".card")).to_contain_text("No access to this tab")
 
     panel.get_by_role("button", name="Allow on all sites").click()
-    time.sleep(4)  # the prompt ignores keys at first
-    desktop.xdotool("mousemove", 600, 200, "key", "Tab", "space")
+    desktop.accept_prompt()
     summary(panel)
     assert FACT in model.prompts[1]

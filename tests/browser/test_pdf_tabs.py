@@ -32,23 +32,22 @@ def test_a_pdf_behind_a_login_is_read_and_cited_by_page(browser, site, model):
     expect(panel.locator("article")).to_have_count(2)
 
 
-def test_a_link_that_has_expired_is_not_reloaded(browser, site, model):
+def test_a_link_that_has_expired_is_not_reloaded_and_the_reader_shows_the_passage(browser, site, model):
     model.scripts = [BEES[2]]
     panel = browser.summarize(url := site.add("/once.pdf", pdf(BEES), "application/pdf"))
     summary(panel)
     site.add("/once.pdf", "", cookie="never")
     answer_of(panel).locator(".cite").click()
-    expect(panel.locator("#toast")).to_contain_text("It is on page 3")
+    expect(panel.locator(".block.marked")).to_have_text(BEES[2])
     assert browser.worker.evaluate(TAB_URL) == url
 
 
 def test_a_pdf_over_chromes_message_limit_is_read(browser, site, model):
-    document = pymupdf.open(stream=pdf([BEES[0], None]))
+    document = pymupdf.open(stream=pdf(BEES[:1]))
     document.embfile_add("padding", random.Random(1).randbytes(70 * 2**20))
     panel = browser.summarize(site.add("/large.pdf", document.tobytes(), "application/pdf"))
     summary(panel)
     assert BEES[0] in model.prompts[0]
-    expect(panel.locator("#extras")).to_contain_text("No readable text layer on page 2")
 
 
 def test_a_pdf_that_was_rebuilt_and_reloaded_is_read_again(browser, site, model):

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import subprocess
+import time
 
 import psutil
 
@@ -80,7 +81,7 @@ class Chromium:
         panel = wait_for(
             lambda: next((each for each in self._connect().contexts[0].pages if "panel.html" in each.url), None)
         )
-        panel.wait_for_selector("#state > *, article, #selection > *")
+        panel.wait_for_selector("#state > *, article, #selection > *", state="attached")
         return panel
 
     def summarize(self, url):
@@ -100,6 +101,31 @@ class Chromium:
             }"""
         )
         self.xdotool("mousemove", round(x), round(y))
+
+    def choose_from_menu(self, items_below=1, in_submenu=None):
+        """Right-clicks, and picks Sidelight's item, which has that many of Chrome's own below it."""
+        self.xdotool("click", 3)
+        time.sleep(2)  # a native menu tells nobody that it has opened
+        into_submenu = [] if in_submenu is None else ["Right", *["Down"] * in_submenu]
+        self.xdotool("key", "--delay", 150, "End", *["Up"] * items_below, *into_submenu, "Return")
+
+    def click_into_page(self, selector):
+        self.tab.locator(selector).scroll_into_view_if_needed()
+        self.point_at(selector)
+        self.tab.evaluate("window.clicked = false; addEventListener('click', () => { clicked = true })")
+
+        def clicked():
+            self.xdotool("click", 1, "sleep", 0.7)  # a new window may drop its first click
+            return self.tab.evaluate("clicked")
+
+        wait_for(clicked)
+
+    def accept_prompt(self):
+        time.sleep(4)  # a permission prompt ignores keys at first
+        self.xdotool("mousemove", 600, 200, "key", "Tab", "space")
+
+    def save_downloads_in(self, folder):
+        self._devtools.send("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(folder)})
 
     def highlighted(self, frame=None):
         script = "[...(CSS.highlights.get('sidelight') ?? [])].join('')"

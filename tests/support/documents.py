@@ -43,17 +43,20 @@ def long_page(chars=40_000):
     return page("<article>" + "".join(f"<p>{each}</p>" for each in paragraphs) + "</article>", "Harbour notes")
 
 
-def pdf(pages, running_head="", **save_options):
-    """A page that is None is a scan: one picture, with a line of real text stamped on it."""
+def picture(html):
+    return pymupdf.open(stream=pdf([html]))[0].get_pixmap(dpi=150, colorspace="gray").tobytes()
+
+
+def pdf(pages, running_head="", first_number=1, **save_options):
+    """A page is HTML, or the bytes of a picture for a scan."""
     document = pymupdf.open()
     for number, html in enumerate(pages, start=1):
         sheet = document.new_page()
-        if html is None:
-            sheet.insert_image(sheet.rect, pixmap=pymupdf.Pixmap(pymupdf.csGRAY, 8, 8, bytes(range(64)), False))
-            sheet.insert_text((72, 400), "Scanned with a free app")
+        if isinstance(html, bytes):
+            sheet.insert_image(sheet.rect, stream=html)
         else:
             sheet.insert_htmlbox(pymupdf.Rect(72, 110, 520, 720), html)
         if running_head:
             sheet.insert_text((72, 40), running_head)
-            sheet.insert_text((290, 810), str(number))
+            sheet.insert_text((290, 810), str(first_number + number - 1))
     return document.tobytes(garbage=4, deflate=True, **save_options)

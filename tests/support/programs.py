@@ -99,10 +99,13 @@ class Host:
         """The last reply of each type."""
         return {reply["type"]: reply for reply in self.replies(self.start(**request))}
 
-    def read(self, data, media_type="text/html"):
-        return self.call(type="read", url="https://example.org/", media_type=media_type, upload=data)["done"][
-            "document"
-        ]
+    def read(self, data, media_type="text/html", **more):
+        replies = self.call(type="read", url="https://example.org/", media_type=media_type, upload=data, **more)
+        return replies["done"]["document"]
+
+    def workers(self):
+        children = (child for child in self.process.children() if not is_gone(child))
+        return [child for child in children if "native_host.reading.pdf_worker" in child.cmdline()]
 
     def model_servers(self):
         children = (child for child in self.process.children() if not is_gone(child))

@@ -1,7 +1,10 @@
 """Reads a document in this process."""
 
 import asyncio
+from contextlib import aclosing
+from types import SimpleNamespace
 
+from native_host import settings
 from native_host.document import to_markdown
 from native_host.jobs.read import Shelf
 from native_host.retrieval.pack import Budget, summary_pack
@@ -9,11 +12,15 @@ from native_host.source import ReadOptions, Source
 
 
 def open_source(data, name="page.html", **options):
-    async def last_event():
-        source = Source(name, data.encode() if isinstance(data, str) else data)
-        return [event async for event in Shelf().read(source, ReadOptions(**options))][-1]
+    async def read():
+        async with aclosing(Shelf()) as shelf:
+            source = Source(name, data.encode() if isinstance(data, str) else data)
+            opened = await shelf.open(source, ReadOptions(**options), settings.load())
+            async for _ in opened.subject.read_all(settings.load()):
+                pass
+            return SimpleNamespace(document=opened.document, subject=opened.subject, index=await opened.subject.index())
 
-    return asyncio.run(last_event())
+    return asyncio.run(read())
 
 
 def markdown_of(data, name="page.html", everything=False):

@@ -1,0 +1,94 @@
+// Carries out what a panel asks for.
+import { attach, detach, openInReader, readScreenshots } from "./attachments.js";
+import { passageGone, showInPage, showInViewer } from "./citations.js";
+import { checkHost, getModel, stopDownload } from "./model.js";
+import { asProblem, Failure } from "./problems.js";
+import { keepReading, readPages, stopReading } from "./reader.js";
+import { conversations, hasMoved, hostState, restored, save } from "./state.js";
+import { passwords, requestAbout } from "./subject.js";
+import { ask, retry, stop, summarize } from "./turns.js";
+
+/** @import {Command, Conversation, Quote, Update} from "../types.js" */
+/**
+ * @typedef {object} Asker
+ * @property {(update: Update) => void} reply
+ * @property {((update: Update) => void) | undefined} toWideReader Set where a tab in front shows the reader view.
+ */
+
+/**
+ * @param {number} tabId The tab that the panel was showing when the user acted.
+ * @param {Command} command @param {Asker} asker
+ */
+export async function carryOut(tabId, command, asker) {
+  await restored;
+  const conversation = conversations.get(tabId);
+  const tab = async () => ({ ...(await chrome.tabs.get(tabId)), id: tabId });
+  switch (command.type) {
+    case "summarize":
+      return summarize(tabId);
+    case "ask":
+      return ask(tabId, command.question);
+    case "stop":
+      return stop(tabId);
+    case "check-host":
+      return checkHost();
+    case "get-model":
+      await getModel(command.kind);
+      return command.kind === "vision" && hostState.hasVision && readPages(tabId);
+    case "stop-download":
+      return stopDownload();
+    case "attach":
+      return openInReader(tabId, attach(await tab(), { kind: command.kind, name: command.name, url: command.url }));
+    case "read-screenshots":
+      return readScreenshots(await tab());
+    case "detach":
+      return detach(tabId);
+    case "read-pages":
+      return readPages(tabId, command.range);
+    case "stop-reading":
+      return stopReading(tabId);
+    case "retry":
+      return tryAgain(tabId, conversation);
+  }
+  if (!conversation) throw passageGone();
+  switch (command.type) {
+    case "unlock":
+      passwords.set(conversation, command.password);
+      return tryAgain(tabId, conversation);
+    case "dismiss-selection":
+      conversation.selection = null;
+      return save(tabId);
+    case "switch":
+      conversation.showsReader = command.toReader;
+      if (command.toReader) keepReading(tabId, conversation);
+      return save(tabId);
+    case "call": {
+      const outcome = await requestAbout(tabId, conversation, command.request, new AbortController()).then(
+        (result) => ({ result }),
+        (error) => ({ problem: asProblem(error) }),
+      );
+      return asker.reply({ type: "reply", callId: command.callId, ...outcome });
+    }
+    case "show":
+      return show(tabId, conversation, command.quote, asker);
+  }
+}
+
+/** @param {number} tabId @param {Conversation | undefined} conversation */
+function tryAgain(tabId, conversation) {
+  return conversation?.showsReader ? openInReader(tabId, conversation) : retry(tabId);
+}
+
+/** @param {number} tabId @param {Conversation} conversation @param {Quote} quote @param {Asker} asker */
+async function show(tabId, conversation, quote, { reply, toWideReader }) {
+  if (!quote.page) {
+    if (conversation.attachment) throw new Failure("passage_gone", "That passage is in the file, which no tab shows.");
+    return showInPage(tabId, quote);
+  }
+  if (toWideReader) return toWideReader({ type: "cite", quote });
+  const isInViewer = !conversation.attachment && !hasMoved(conversation, await chrome.tabs.get(tabId));
+  if (isInViewer && (await showInViewer(tabId, quote))) return;
+  conversation.showsReader = true;
+  save(tabId);
+  reply({ type: "cite", quote });
+}

@@ -1,0 +1,50 @@
+// The context menu's items, and what each one points at.
+import { attach, detach, openInReader, readScreenshots } from "./attachments.js";
+import { conversationFor } from "./state.js";
+
+/** @typedef {{id: number, url?: string, title?: string}} Tab */
+
+const PDF_VIEWER = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/";
+
+export function createMenus() {
+  const documentUrlPatterns = ["http://*/*", "https://*/*", "file:///*"];
+  chrome.contextMenus.removeAll(() => {
+    chrome.contextMenus.create({ id: "ask", title: "Ask Sidelight", contexts: ["selection"] });
+    // Chrome's viewer counts as a frame, and a PDF's address need not end in ".pdf".
+    chrome.contextMenus.create({ id: "pdf", title: "OCR this PDF", contexts: ["link", "frame"] });
+    chrome.contextMenus.create({ id: "image", title: "OCR this image", contexts: ["image"] });
+    chrome.contextMenus.create({
+      id: "page",
+      title: "OCR this page",
+      contexts: ["page", "video"],
+      documentUrlPatterns,
+    });
+  });
+}
+
+/** @param {Tab} tab @param {chrome.contextMenus.OnClickData} menu */
+export function readClicked(tab, menu) {
+  if (menu.menuItemId === "page") return readScreenshots(tab);
+  const isImage = menu.menuItemId === "image";
+  const url = (isImage ? menu.srcUrl : (menu.linkUrl ?? menu.frameUrl)) ?? "";
+  return openInReader(tab.id, conversationAbout(tab, url, isImage ? "Picture" : "PDF"));
+}
+
+/**
+ * A selection belongs to the PDF or the page that it was made in.
+ * @param {Tab} tab @param {chrome.contextMenus.OnClickData} [menu]
+ */
+export function turnToClicked(tab, menu) {
+  if (menu?.frameUrl && menu.srcUrl?.startsWith(PDF_VIEWER)) conversationAbout(tab, menu.frameUrl, "PDF");
+  else if (!menu?.pageUrl?.startsWith(chrome.runtime.getURL(""))) detach(tab.id);
+}
+
+/** @param {Tab} tab @param {string} url @param {string} name */
+function conversationAbout(tab, url, name) {
+  const [address] = url.split("#");
+  if (address !== tab.url?.split("#")[0] || !/^(http|file)/.test(address)) {
+    return attach(tab, { kind: "link", name, url: address });
+  }
+  detach(tab.id);
+  return conversationFor(tab.id, tab);
+}

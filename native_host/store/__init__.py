@@ -1,0 +1,1 @@
+"""What Sidelight keeps on disk about what it has read."""

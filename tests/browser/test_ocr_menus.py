@@ -1,0 +1,73 @@
+"""The OCR items of the context menu, with a real pointer and keyboard."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.documents import BEES, page, pdf, picture
+
+PDF = "application/pdf"
+TOP = "<h1>Library</h1>"
+
+
+def choose_at(desktop, selector):
+    desktop.click_into_page("h1")
+    desktop.point_at(selector)
+    desktop.choose_from_menu()
+    return desktop.panel()
+
+
+def choose_in_viewer(desktop):
+    time.sleep(3)  # the viewer tells nobody that it has drawn
+    desktop.xdotool("mousemove", 700, 500, "click", 1, "sleep", 1)
+    desktop.choose_from_menu()
+    return desktop.panel()
+
+
+def test_a_link_behind_a_login(desktop, site, model):
+    site.add("/download?id=7", pdf(BEES), "application/octet-stream", cookie="session=1")
+    login = {"Set-Cookie": "session=1; HttpOnly; SameSite=Strict"}
+    desktop.open(site.add("/", page(f'{TOP}<a href="download?id=7">Full text</a>'), headers=login))
+    expect(choose_at(desktop, "a").locator(".block")).to_have_text(BEES)
+    assert not model.bodies
+
+
+def test_a_picture_on_another_site_asks_for_that_site(desktop, site):
+    url = site.add("/scan", picture(BEES[0]), "image/png", host="pictures.test")
+    desktop.open(site.add("/", page(f'{TOP}<img src="{url}" width=300>')))
+    panel = choose_at(desktop, "img")
+    expect(panel.locator("#reader")).to_contain_text("needs access to pictures.test")
+    panel.get_by_role("button", name="Allow this site").click()
+    desktop.accept_prompt()
+    expect(panel.locator(".block")).to_have_text(BEES[:1])
+
+
+def test_a_canvas(desktop, site):
+    draw = (
+        "const context = document.querySelector('canvas').getContext('2d');"
+        f"context.font = '18px serif'; context.fillText('{BEES[2]}', 9, 90)"
+    )
+    desktop.open(site.add("/", page(f"{TOP}<canvas width=700 height=200></canvas><script>{draw}</script>")))
+    desktop.click_into_page("h1")
+    desktop.point_at("canvas")
+    desktop.choose_from_menu()
+    expect(desktop.panel().locator("#pages")).to_contain_text(BEES[2])
+
+
+@pytest.mark.parametrize("tag", ["", "embed", "blob"])
+def test_in_the_viewer(desktop, site, tag):
+    url = site.add("/paper", pdf(BEES), PDF)
+    frame = 'style="position:fixed; inset:0; width:100%; height:100%"'
+    as_blob = "fetch('paper').then((r) => r.blob()).then((b) => frames[0].location = URL.createObjectURL(b))"
+    bodies = {"embed": f'<embed src="{url}" {frame}>', "blob": f"<iframe {frame}></iframe><script>{as_blob}</script>"}
+    desktop.open(site.add("/", page(bodies[tag])) if tag else url)
+    expect(choose_in_viewer(desktop).locator(".block")).to_have_text(BEES)
+
+
+def test_a_local_file(desktop, tmp_path):
+    (path := tmp_path / "my bées.pdf").write_bytes(pdf(BEES))
+    desktop.open(path.as_uri())
+    panel = choose_in_viewer(desktop)
+    panel.get_by_role("button", name="Allow files").click()
+    expect(panel.locator(".block")).to_have_text(BEES)
