@@ -10,6 +10,7 @@ from ocr.geometry import Box
 from ocr.maths.atoms import base_of
 from ocr.maths.displays import is_tag
 from ocr.maths.rows import LEFT, Row
+from ocr.maths.zones import in_zone
 
 WIDEST_SPACE = 2.6
 """In ems, as all below: no line is stretched further."""
@@ -23,13 +24,14 @@ _BAND = 24
 _MARKER = re.compile(r"[^\w\s]|\(?\w{1,3}[.)]|\[\d+\]|\d{1,2}(?:\.\d{1,2}){1,3}\.")
 
 
-def cut_at_gaps(rows: list[Row], rules: list[Box]) -> list[Row]:
-    page = _Surroundings(rows, rules)
+def cut_at_gaps(rows: list[Row], rules: list[Box], tables: list[Box]) -> list[Row]:
+    page = _Surroundings(rows, rules, tables)
     return [part for row in rows for part in _cut(row, page)]
 
 
 class _Surroundings:
-    def __init__(self, rows: list[Row], rules: list[Box]) -> None:
+    def __init__(self, rows: list[Row], rules: list[Box], tables: list[Box]) -> None:
+        self.tables = tables
         self._rows = sorted(rows, key=lambda row: row.base.y)
         self._ys = [row.base.y for row in self._rows]
         self._uprights: dict[int, list[float]] = defaultdict(list)
@@ -115,6 +117,8 @@ def _parts_columns(
     others = [(right - left) / em for place, left, right in gaps if place != index and abs(place - index) < 60]
     stretch = width / median(others) if len(others) > 2 else 9
     in_words = glyphs[index].text.isalpha() or glyphs[index].face.maths or glyphs[index - 1].text[-1] in ".,"
+    if in_zone(row, page.tables) and (stretch > 1.7 or len(others) < 8 or not in_words):
+        return width > 0.8 or page.witnesses(row, start, end) > 0
     if width > _WIDE_SPACE and (stretch > 3.6 or not in_words):
         return True
     needed = 3 if stretch < 1.7 and in_words and len(others) > 3 else 2 if width < _WIDE_SPACE else 1

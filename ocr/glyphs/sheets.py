@@ -7,16 +7,18 @@ import pymupdf
 from ocr.geometry import Box
 from ocr.glyphs.gaps import WIDEST_SPACE, cut_at_gaps
 from ocr.glyphs.vertical import take_turned_lines
-from ocr.glyphs.visibility import visible_glyphs
+from ocr.glyphs.visibility import visible_glyphs, visible_white_rules
 from ocr.glyphs.words import formula_word, line_of
 from ocr.maths.alignment import write_display
 from ocr.maths.chunks import Habits
 from ocr.maths.displays import DisplayRow, Strip, find_displays
 from ocr.maths.inline import find_formulas
 from ocr.maths.items import Field
+from ocr.maths.letters import ignore_sans_text
 from ocr.maths.outlines import take_outlines
 from ocr.maths.rows import rows_of
 from ocr.maths.structures import build_structures
+from ocr.maths.zones import in_zone, table_zones
 from ocr.pdf.drawing import read_drawing
 from ocr.pdf.drawing_marks import Drawing, Glyph
 from ocr.pdf.file import upright_size
@@ -35,18 +37,25 @@ def read_sheet(page: pymupdf.Page) -> Sheet:
 
 def sheet_of(drawing: Drawing, bounds: Box, turn: float = 0) -> Sheet:
     level, lines = take_turned_lines(visible_glyphs(drawing))
+    ignore_sans_text(level)
     habits = Habits.of(level)
     field = Field(level)
     bars, symbols = take_outlines(field, drawing.outlines if habits.maths_fonts else [])
     rules = build_structures(field, drawing.rules + bars)
-    rows = cut_at_gaps(rows_of(field.glyphs(), WIDEST_SPACE), rules)
-    strips = [Strip(row, find_formulas(row, habits)) for row in rows]
-    displays = find_displays(strips, rules, field.pitch)
+    rows = rows_of(field.glyphs(), WIDEST_SPACE)
+    zones = table_zones(rules, rows)
+    strips = [Strip(row, find_formulas(row, habits)) for row in cut_at_gaps(rows, rules, zones)]
+    displays = find_displays([strip for strip in strips if not in_zone(strip.row, zones)], rules, field.pitch)
     displayed = {strip for display in displays for row in display for strip in row.strips + row.tags}
     lines += [line_of(strip.row, strip.reading.formulas) for strip in strips if strip not in displayed]
     lines += map(_display_line, displays)
     lines.sort(key=lambda line: (line.box.top, line.box.left))
-    marks = rules, drawing.shades, drawing.pictures, [box for box in drawing.curves if box not in symbols]
+    marks = (
+        rules + visible_white_rules(drawing),
+        drawing.shades,
+        drawing.pictures,
+        [box for box in drawing.curves if box not in symbols],
+    )
     return Sheet(bounds, tuple(lines), *map(tuple, marks), turn=turn)
 
 

@@ -1,8 +1,10 @@
 """Leaves out the text that a reader cannot see."""
 
+from ocr.geometry import Box
 from ocr.maths.items import Field
 from ocr.pdf.drawing_marks import Drawing, Glyph
 
+_GRID_LINE = 1
 _MOST_COVERS = 400
 """Only the largest are tried: a page with more rectangles than this is a chart."""
 
@@ -15,6 +17,14 @@ def visible_glyphs(drawing: Drawing) -> list[Glyph]:
         printed = Field(glyph for glyph in drawing.glyphs if glyph not in invisible and glyph not in hidden)
         hidden.update(glyph for glyph in invisible if printed.within(*glyph.ink.grown(glyph.size / 4)))
     return [glyph for glyph in drawing.glyphs if glyph not in hidden] if hidden else drawing.glyphs
+
+
+def visible_white_rules(drawing: Drawing) -> list[Box]:
+    shades = sorted(drawing.shades, key=lambda box: -box.area)[:_MOST_COVERS] if drawing.white_rules else []
+    shades = [shade.grown(_GRID_LINE) for shade in shades]
+    return [
+        rule for rule in drawing.white_rules[: 5 * _MOST_COVERS] if any(shade.holds_centre_of(rule) for shade in shades)
+    ]
 
 
 def _white_on_white(drawing: Drawing) -> set[Glyph]:

@@ -18,7 +18,7 @@ UNSPACED = re.compile("[\u2e80-\u30ff\u3190-\u9fff\uf900-\ufaff\uff00-\uff9f\U00
 """Chinese and Japanese, which spread their characters to fill a line."""
 
 _ASCENT, _DESCENT = 0.8, 0.2
-_SPACE = 0.135
+_SPACE = 0.115
 """In ems: wider than kerning, narrower than the tightest space."""
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ocr.maths.displays import DisplayRow, is_relation
-from ocr.maths.latex import write
+from ocr.maths.latex import row_start, write
 from ocr.maths.rows import is_level
 from ocr.pdf.drawing_marks import Glyph
 
@@ -20,7 +20,7 @@ def write_display(rows: list[DisplayRow]) -> tuple[str, str]:
         lines = [rf"{line} \tag{{{row.tag}}}" if row.tag else line for line, row in zip(lines, rows, strict=True)]
     else:
         name = "gathered" if column is None else "aligned"
-    body = r" \\ ".join(f"{{}}{line}" if line.startswith("[") else line for line in lines)
+    body = r" \\ ".join(map(row_start, lines))
     return rf"\begin{{{name}}} {body} \end{{{name}}}", tags[0] if len(tags) == 1 else ""
 
 

@@ -6,7 +6,7 @@ from statistics import pstdev
 
 from ocr.maths import symbols
 from ocr.maths.items import SMALLER, Field, centre_on, compound
-from ocr.maths.latex import is_tall, join, write
+from ocr.maths.latex import is_tall, join, row_start, write
 from ocr.maths.rows import LEFT, Row, rows_of
 from ocr.pdf.drawing_marks import Glyph
 
@@ -120,6 +120,8 @@ def _array_latex(
     cells: list[list[list[Glyph]]], left: Glyph | None, right: Glyph | None, rows: list[Row], pitch: float
 ) -> str:
     table = [[write(cell) for cell in line] for line in cells]
+    for line in table:
+        line[0] = row_start(line[0])
     opening, closing = (symbols.DELIMITERS[glyph.text] if glyph else "." for glyph in (left, right))
     if (
         left
@@ -146,4 +148,4 @@ def _is_binomial(left: Glyph, rows: list[Row], pitch: float) -> bool:
         return True
     simple = not any(glyph.centred or glyph.face.bold for row in rows for glyph in row.glyphs)
     step = lower.y - upper.y
-    return simple and 1.24 < step / upper.size < 1.55 and abs(step - pitch) > 0.55
+    return simple and 1.24 < step / upper.size < 1.55 and abs(step - pitch) > 0.16

@@ -66,8 +66,13 @@ def _fraction(field: Field, rule: Box, above: list[Glyph], below: list[Glyph]) -
     clearance = max(rule.top - ink_of(above).bottom, ink_of(below).top - rule.bottom) / em
     if slack > 0.9 or clearance > 0.95 or rule.height > 0.2 * em:
         return False
-    in_line = _has_neighbour_on_axis(field, rule, em)
-    alone = slack < 0.3 and rule.top - top.y > 0.1 * em and (is_mathematical(above + below) or len(above + below) < 7)
+    if _has_cells(above, em) or _has_cells(below, em):
+        return False
+    mathematical = is_mathematical(above + below)
+    beside = _neighbours_on_axis(field, rule, em)
+    in_formula = any(g.face.maths or g.text in symbols.RELATIONS or g.text in symbols.OPERATORS for g in beside)
+    in_line = in_formula or (bool(beside) and (mathematical or slack < 0.3))
+    alone = slack < 0.3 and rule.top - top.y > 0.1 * em and (mathematical or len(above + below) < 7)
     if not (in_line or alone) or (not in_line and (_runs_on(field, above) or _runs_on(field, below))):
         return False
     whole = compound(
@@ -82,11 +87,23 @@ def _size(glyph: Glyph) -> float:
     return glyph.size
 
 
-def _has_neighbour_on_axis(field: Field, rule: Box, em: float) -> bool:
+def _has_cells(row: list[Glyph], em: float) -> bool:
+    return any(
+        b.left - max(a.right, before.right) > 0.75 * em
+        for before, a, b in zip([row[0], *row], row, row[1:], strict=False)
+    )
+
+
+def _neighbours_on_axis(field: Field, rule: Box, em: float) -> list[Glyph]:
     y = rule.centre_y
     beside = field.within(rule.left - 1.7 * em, y - 0.6 * em, rule.left, y + 0.6 * em)
     beside += field.within(rule.right, y - 0.6 * em, rule.right + 1.7 * em, y + 0.6 * em)
-    return any(abs(glyph.y - AXIS * glyph.size - y) < 0.13 * glyph.size for glyph in beside)
+    return [
+        glyph
+        for glyph in beside
+        if abs(glyph.y - AXIS * glyph.size - y) < 0.13 * glyph.size
+        and max(rule.left - glyph.right, glyph.left - rule.right) < 0.7 * glyph.size
+    ]
 
 
 def _runs_on(field: Field, row: list[Glyph]) -> bool:
@@ -106,7 +123,7 @@ def _line(field: Field, rule: Box, above: list[Glyph], below: list[Glyph]) -> bo
         base, ink = base_of(row), ink_of(row)
         clearance = ink.top - rule.bottom if row is below else rule.top - ink.bottom
         fits = all(abs(spare) < 0.28 * base.size for spare in _spare(row, rule))
-        single = row is below and len(row) == 1
+        single = row is below and (len(row) == 1 or any(glyph.face.italic for glyph in row))
         if (
             fits
             and clearance < 0.33 * base.size
@@ -127,7 +144,7 @@ def _underscore(field: Field, rule: Box) -> bool:
     em = field.body_size
     if rule.width > 0.6 * em:
         return False
-    for glyph in field.within(rule.left - em, rule.top - 0.7 * em, rule.left, rule.bottom):
+    for glyph in field.within(rule.left - em, rule.top - 0.7 * em, rule.left, rule.bottom + 0.2 * em):
         if abs(glyph.y - rule.bottom) < 0.08 * glyph.size and -0.1 < rule.left - glyph.right < 0.3 * glyph.size:
             face = glyph.face._replace(maths=False)
             field.replace([], Glyph("_", face, glyph.size, glyph.right, rule.right, glyph.y, *rule))
@@ -153,7 +170,7 @@ def build_root(field: Field, sign: Glyph, rule: Box) -> bool:
         sign.ink_left - 0.5 * base.size, sign.top - 0.2 * base.size, rule.left, sign.centre_y + 0.1 * base.size
     )
     small = [glyph for glyph in corner if glyph is not sign and glyph.size < SMALLER * base.size]
-    index = small if any(glyph.right > sign.ink_left + 0.15 * base.size for glyph in small) else []
+    index = small if any(glyph.right > sign.ink_left + 0.08 * base.size for glyph in small) else []
     degree = f"[{write(index)}]" if index else ""
     parts = [sign, *index, *inside]
     field.replace(parts, compound(rf"\sqrt{degree}{{{write(inside)}}}", parts, base, rule=rule))

@@ -53,11 +53,12 @@ def chunks_of(row: Row, habits: Habits) -> list[Chunk]:
     groups: list[tuple[float, list[Glyph]]] = []
     right = -1e9
     for glyph in row.glyphs:
-        gap = (glyph.left - right) / em
+        slanted = groups and not (glyph.text.isalpha() and glyph not in scripts)
+        gap = (glyph.left - (max(right, groups[-1][1][-1].ink_right) if slanted else right)) / em
         if gap > _SPACE and not (glyph in scripts and gap < 0.6 and (gap < 0.24 or groups[-1][1][-1] in scripts)):
             groups.append((gap, []))
         groups[-1][1].append(glyph)
-        right = max(right, glyph.right, glyph.ink_right if glyph.face.italic and len(groups[-1][1]) < 4 else 0)
+        right = max(right, glyph.right)
     chunks = [chunk for gap, glyphs in groups for chunk in _judged(glyphs, gap, scripts, habits)]
     _find_lone_variables(chunks, habits)
     return chunks
@@ -199,6 +200,9 @@ def _has_mathematical_scripts(text: str, level: list[Glyph], small: list[Glyph],
 def _find_lone_variables(chunks: list[Chunk], habits: Habits) -> None:
     """On a page with maths fonts, one letter that stands out from the words beside it is a formula."""
     for index, chunk in enumerate(chunks):
+        following = chunks[index + 1] if index + 1 < len(chunks) else chunk
+        if chunk.kind == "sign" and chunk.text.isalpha() and not chunk.scripted and following.kind == "word":
+            chunk.kind = "word" if not index or chunks[index - 1].text[-1:] in ",.;" else "sign"
         if chunk.kind != "letter" or not habits.maths_fonts:
             continue
         letters = [glyph for glyph in chunk.glyphs if glyph.text.isalpha()]
@@ -206,7 +210,11 @@ def _find_lone_variables(chunks: list[Chunk], habits: Habits) -> None:
         words = [other.glyphs[0].face for other in chunks[max(index - 2, 0) : index + 3] if other.kind == "word"]
         blends = any((word.italic, word.bold) == (face.italic, face.bold) for word in words)
         is_label = re.fullmatch(r"\(?\w[.)]", chunk.text) and (not index or face.bold or "(" in chunk.text)
-        if len(letters) > 1 or is_label or not (words or letters[0].text in symbols.GREEK):
+        if (
+            len(letters) > 1
+            or is_label
+            or not (words or letters[0].text in symbols.GREEK or (face.italic and len(chunks) > 1))
+        ):
             continue
         if not blends or letters[0].text in symbols.GREEK or (face.italic and letters[0].text not in _ONE_LETTER_WORDS):
             chunk.kind = "maths"

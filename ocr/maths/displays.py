@@ -136,7 +136,8 @@ class _Page:
     def _continues_text(self, row: DisplayRow) -> bool:
         """Whether it is a line of a paragraph or of a list item."""
         em, (left, right) = row.size, row.column
-        if row.words and (row.box.left - left < 1.2 * em or _CAPTION.match(row.strips[0].row.text)):
+        fills = _share(row.strips) > 0.7 and _is_centred(row, 0.3) and not self._is_crowded(row)
+        if row.words and ((row.box.left - left < 1.2 * em and not fills) or _CAPTION.match(row.strips[0].row.text)):
             return True
         y = row.y
         return (

@@ -125,7 +125,9 @@ def _is_linked(chunks: list[Chunk], index: int, space: float, habits: Habits) ->
         return False
     tight = b.gap < min(max(0.75 * space, 0.18), 0.24)
     if "word" in (a.kind, b.kind):
-        return _takes_word(chunks, index, tight=tight) or _is_between_quads(chunks, index, space)
+        return _takes_word(chunks, index, tight=b.gap < min(0.75 * space, 0.2)) or _is_between_quads(
+            chunks, index, space
+        )
     if index == 1 and a.text in ("•", "∙", "∗", "−", "–", "-", "◦", "∘", "▷") and b.gap > 0.3:
         return False
     if _ends_open(a) or _starts_open(b) or b.text.startswith("(mod") or a.text.endswith("mod"):
@@ -164,10 +166,11 @@ def _takes_word(chunks: list[Chunk], index: int, *, tight: bool) -> bool:
     if other.kind == "word" or common or a.text[-1:] in (".", ":"):
         return False
     if other is b and _starts_open(b) and index + 1 < len(chunks) and a.text[-1:] != ",":
-        return len(b.text) <= 2 and abs(chunks[index + 1].gap - b.gap) < 0.04 + 0.06 * a.scripted and b.text not in "-–"
-    if other is a and _ends_open(a) and index > 1:
+        padded = a.scripted or chunks[index + 1].glyphs[0].centred
+        return len(b.text) <= 2 and abs(chunks[index + 1].gap - b.gap) < 0.04 + 0.1 * padded and b.text not in "-–"
+    if other is a and _ends_open(a) and index > 1 and a.text not in symbols.DOTS:
         return len(a.text) <= 2 and abs(a.gap - b.gap) < 0.13 and a.text not in "-–"
-    return tight and b.gap < 0.2 and other.kind == "maths" and not other.glyphs[0].face.mono
+    return tight and other.kind == "maths" and not other.glyphs[0].face.mono
 
 
 def _is_formula(group: list[Chunk]) -> bool:
@@ -225,4 +228,4 @@ def _is_between_quads(chunks: list[Chunk], index: int, space: float) -> bool:
     if not 0 < middle < len(chunks) - 1:
         return False
     before, word, after = chunks[middle - 1 : middle + 2]
-    return before.kind != "word" and after.kind == "maths" and min(word.gap, after.gap) > max(0.9, 2 * space)
+    return before.kind != "word" and after.kind == "maths" and min(word.gap, after.gap) > max(0.8, 1.6 * space)

@@ -82,7 +82,10 @@ class Field:
         ys = Counter([round(glyph.y, 1) for glyph in self._glyphs])
         lines = sorted(y for y, count in ys.items() if count >= _FULL_LINE)
         steps = Counter(
-            round(b - a) for index, a in enumerate(lines) for b in lines[index + 1 : index + 4] if em < b - a < 2.1 * em
+            round(b - a, 1)
+            for index, a in enumerate(lines)
+            for b in lines[index + 1 : index + 4]
+            if em < b - a < 2.1 * em
         )
         return max(steps, key=steps.__getitem__, default=1.2 * em)
 

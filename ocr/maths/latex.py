@@ -55,6 +55,11 @@ def join(parts: Iterable[str]) -> str:
     return "".join(f" {part}" if space else part for part, space in zip(kept, [False, *apart], strict=False))
 
 
+def row_start(latex: str) -> str:
+    """A bracket that starts a row would be taken for an optional argument."""
+    return f"{{}}{latex}" if latex.startswith("[") else latex
+
+
 def is_tall(glyph: Glyph) -> bool:
     return glyph.centred and glyph.text in symbols.DELIMITERS and glyph.height > TALL * glyph.size
 
@@ -95,6 +100,8 @@ def _word(atoms: list[Atom], start: int) -> tuple[_Token, int] | None:
 
 def _word_latex(letters: list[Atom], style: str, before: Atom | None, after: Atom | None) -> tuple[str, Kind]:
     word = "".join(atom.text for atom in letters)
+    if len(letters) == 1 and letters[0].glyph and unicodedata.decomposition(word[0]):
+        return letter_latex(letters[0].glyph), "ordinary"
     if style == "rm" and word in symbols.FUNCTIONS:
         return f"\\{word}", "name"
     if style == "rm" and word == "mod":
@@ -196,7 +203,7 @@ def _space(before: _Token | None, token: _Token) -> str:
     gap = token.first.gap
     if before is None:
         return ""
-    if gap > _QUAD and not (gap < 1.4 and token.kind == "spaced"):
+    if gap > _QUAD and not (gap < 1.2 and token.kind == "spaced"):
         return r"\qquad" if gap > 1.7 else r"\quad"
     if (
         before.kind not in ("ordinary", "closing")

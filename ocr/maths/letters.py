@@ -21,7 +21,7 @@ def style_of(glyph: Glyph | None) -> str | None:
 
 def _style(glyph: Glyph) -> str:
     face = glyph.face
-    if face.alphabet:
+    if face.alphabet and not (face.alphabet == "sf" and (face.italic or face.bold)):
         return face.alphabet
     if face.bold:
         return "bold italic" if face.italic else "bf"
@@ -68,3 +68,12 @@ def _character(character: str, glyph: Glyph) -> str:
         return word_latex(character, _style(glyph)) if character.isalpha() else character
     is_fragment = "\u239b" <= character <= "\u23b7" or character in "⏐╭╮╰╯⇥⏞⏟" or unicodedata.combining(character)
     return UNKNOWN if is_fragment or character == UNKNOWN else text_latex(character)
+
+
+def ignore_sans_text(glyphs: list[Glyph]) -> None:
+    """Where the text itself is sans-serif, such a letter in a formula is nothing special."""
+    sans = [glyph for glyph in glyphs if glyph.face.alphabet == "sf" and not glyph.face.maths]
+    if 2 * len(sans) > sum(not glyph.face.maths for glyph in glyphs):
+        plain = {face: face._replace(alphabet="") for face in {glyph.face for glyph in sans}}
+        for glyph in sans:
+            glyph.face = plain[glyph.face]

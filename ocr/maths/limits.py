@@ -11,6 +11,8 @@ from ocr.pdf.drawing_marks import Glyph
 
 _STRETCHY_ARROWS = {"→": r"\xrightarrow", "⟶": r"\xrightarrow", "←": r"\xleftarrow", "⟵": r"\xleftarrow"}
 _STACKED = {(r"\triangle", "="): r"\triangleq", (r"\Delta", "="): r"\triangleq"}
+_CLEARANCE = 0.5
+"""In ems: the most room between a symbol and its label."""
 _WIDEST_LABEL = 9
 """In ems, to each side."""
 
@@ -19,7 +21,7 @@ def take_limits(field: Field, operator: list[Glyph]) -> bool:
     """`operator` is a large symbol, or the letters of a name such as "lim"."""
     base = operator[0]
     box = _room(operator)
-    clearance = 0.62 if base.centred else 0.5
+    clearance = 0.62 if base.centred else _CLEARANCE
     em = max(base.size, min(field.body_size, 1.12 * base.size))
     under = _label(field, box, em, clearance, upwards=False)
     over = _label(field, box, em, clearance, upwards=True) if base.centred else []
@@ -52,9 +54,8 @@ def take_relation(field: Field, sign: Glyph) -> None:
     if sign.text in "→⟶" and _is_over_letters(field, sign):
         take_wide_accent(field, sign)
         return
-    clearance = 0.42 if sign.text == "=" else 0.36
-    over = _label(field, box, sign.size, clearance, upwards=True)[:1]
-    under = _label(field, box, sign.size, clearance, upwards=False)[:1]
+    over = _label(field, box, sign.size, _CLEARANCE, upwards=True)[:1]
+    under = _label(field, box, sign.size, _CLEARANCE, upwards=False)[:1]
     if not (over or under):
         return
     above, below, latex = _stacked(over), _stacked(under), write([sign])
@@ -121,9 +122,9 @@ def _label_row(field: Field, box: Box, em: float, clearance: float, *, upwards: 
 
     top, bottom = (box.top - 1.35 * em, box.top) if upwards else (box.bottom, box.bottom + 1.35 * em)
     close = [g for g in field.within(box.left, top, box.right, bottom) if -0.15 < distance(g) < clearance]
-    if not close or any(glyph.size > SMALLER * em and not glyph.centred for glyph in close):
+    seed = min(close, key=lambda glyph: distance(glyph) - 0.1 * (glyph.size > SMALLER * em), default=None)
+    if seed is None or seed.size > SMALLER * em:
         return []
-    seed = min(close, key=distance)
     around = field.within(box.left - _WIDEST_LABEL * em, top, box.right + _WIDEST_LABEL * em, bottom)
     small = [glyph for glyph in around if glyph.size < SMALLER * em and distance(glyph) > -0.3]
     row = next((row.glyphs for row in rows_of(small, 1.2) if seed in row.glyphs), [])

@@ -90,12 +90,15 @@ def _join_braces(field: Field, glyphs: list[Glyph], rules: set[Box]) -> None:
         if (whole := _BRACE_TIPS.get("".join(tip.text for tip in four))) and four[0] in field:
             field.replace(four, merged(four, whole))
             area = ink_of(four).grown(0.5)
+            field.remove(glyph for glyph in field.within(*area) if glyph.text == "⎴")
             rules -= {rule for rule in rules if area.holds_centre_of(rule) and rule.width < area.width}
 
     def follows(a: Glyph, b: Glyph) -> bool:
         return a.ink.overlap_y(b.ink) > -0.5 and a.ink.overlap_x(b.ink) > -0.05 * a.size
 
-    parts = sorted((glyph for glyph in glyphs if glyph.text in "⏞⏟⎴⎵"), key=lambda glyph: glyph.ink_left)
+    parts = sorted(
+        (glyph for glyph in glyphs if glyph.text in "⏞⏟⎴⎵" and glyph in field), key=lambda glyph: glyph.ink_left
+    )
     for chain in _chains(parts, follows):
         field.replace(chain, merged(chain, chain[0].text))
 
@@ -108,6 +111,8 @@ def _overlay(field: Field, mark: Glyph) -> None:
             continue
         if mark.text == "∼":
             text = "≅" if under.text == "=" else ""
+        elif (mark.text, under.text) == ("/", "0") and mark.face.maths:
+            text = "∅"
         elif mark.text == "\u0338" or under.text in symbols.RELATIONS or under.text == "∃":
             text = unicodedata.normalize("NFC", under.text.replace("|", "∣") + "\u0338")
         else:

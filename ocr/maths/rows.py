@@ -129,7 +129,11 @@ def _level_cost(row: Row, glyph: Glyph, widest_gap: float) -> float | None:
 def _script_cost(row: Row, glyph: Glyph) -> float | None:
     em, last = row.base.size, row.last
     gap = (glyph.left - max(row.right, last.ink_right)) / em
-    smaller = _SMALLEST_SCRIPT * em < glyph.size < SMALLER * em or glyph.text in PRIMES or glyph.centred
+    smaller = (
+        _SMALLEST_SCRIPT * min(em, row.glyphs[-1].size) < glyph.size < SMALLER * em
+        or glyph.text in PRIMES
+        or glyph.centred
+    )
     continues = row.glyphs[-1] in row.scripts and abs(row.glyphs[-1].y - glyph.y) < 0.05 * em
     if not smaller or gap > (0.75 if continues else 0.4) or glyph.left < last.left - 0.1 * em:
         return None

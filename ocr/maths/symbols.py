@@ -30,7 +30,7 @@ RELATIONS |= _table("""
 """)
 OPERATORS = {"+": "+", "−": "-", "∗": "*"}
 OPERATORS |= _table("""
-±pm ∓mp ×times ÷div ·cdot ⋅cdot ∘circ ◦circ ○circ •bullet ∙bullet ⋆star ∪cup ∩cap ⊎uplus ⊔sqcup ⊓sqcap ∧wedge ∨vee
+±pm ∓mp ×times ÷div ·cdot ⋅cdot ∘circ ◦circ ○circ •bullet ∙bullet ⋆star ★star ∪cup ∩cap ⊎uplus ⊔sqcup ⊓sqcap ∧wedge ∨vee
 ∖setminus ⧵setminus ⊕oplus ⊖ominus ⊗otimes ⊘oslash ⊙odot ⋄diamond ≀wr ⋉ltimes ⋊rtimes ⊞boxplus ⊠boxtimes ◁triangleleft
 ▷triangleright ⨿amalg ∔dotplus ⊛circledast ⊻veebar
 """)

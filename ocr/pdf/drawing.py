@@ -57,6 +57,7 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
         super().__init__()
         listen(self)
         self.drawing = Drawing()
+        self._white = Drawing(rules=self.drawing.white_rules)
         self._document = document
         self._spans = SpanWriter(self.drawing)
         self._walker = Walker()
@@ -105,15 +106,15 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
         elif box := clipped(box_of(mupdf.ll_fz_bound_path(path, None, ctm)), clip.box):
             if alpha == 1 and clip.exact and self._opaque[-1] and self.drawing.glyphs:
                 self.drawing.covers.append((len(self.drawing.glyphs), box))
-            if not white:
-                add_rectangle(self.drawing, box)
+            add_rectangle(self._white if white else self.drawing, box)
 
     def stroke_path(
         self, _: Any, path: Any, stroke: Any, ctm: Any, space: Any, colour: Any, alpha: float, *__: Any
     ) -> None:
-        if alpha and not self._unseen and not self._is_white(space, colour):
+        if alpha and not self._unseen:
+            drawing = self._white if self._is_white(space, colour) else self.drawing
             width = stroke.linewidth * mupdf.ll_fz_matrix_expansion(ctm)
-            add_stroke(self.drawing, self._walker.walk(path, ctm), width, self._clips[-1].box)
+            add_stroke(drawing, self._walker.walk(path, ctm), width, self._clips[-1].box)
 
     def fill_image(self, _: Any, image: Any, ctm: Any, *__: Any) -> None:
         if not self._unseen and (box := clipped(_unit_square(ctm), self._clips[-1].box)):

@@ -31,7 +31,7 @@ _ALPHABETS: list[tuple[Alphabet, re.Pattern[str]]] = [
             r"^(?:CMB?SY|CMBRSY|HFBRSY|EUS[MB]|[tp]xb?sy|MT2?B?SY|MnSymbol|FdSymbol)|Math.*Sy|-M-Sy|Call?ig|-Cal"
         ),
     ),
-    ("sf", re.compile(r"^(?:CMSS|SFS[SX]|LMSans)|_SansSerif")),
+    ("sf", re.compile(r"^(?:CMSS|SFS[SX]|NimbusSan|Helvetica|Arial|t1?xss)|Sans|Heros|Biolinum")),
 ]
 _BOLD = re.compile(
     r"(?i:(?<!board)bold|-Bol$|black(?!-?board)|heavy|demi|-medi(?!um))|Kp-.*Medium|[-,]B[dI]?(?:It)?$|Libertin\w*T[BZ]I?$"
@@ -89,6 +89,8 @@ def styled(text: str, face: Face) -> tuple[str, Face]:
         # One step only: a full decomposition would also turn each variant Greek letter into the common one.
         plain = chr(int(unicodedata.decomposition(first).split()[-1], 16)) if name else first
         italic = "ITALIC" in name or first == "ℎ"
+        if (plain, alphabet) == ("l", "cal"):
+            return "ℓ", face._replace(maths=True, alphabet="")
         return plain, Face(face.font, "BOLD" in name, italic, "MONOSPACE" in name, True, alphabet)
     if face.alphabet not in ("", "sf") and not (first.isascii() and first.isalpha()):
         keeps_alphabet = face.alphabet == "bb" and first.isdigit()

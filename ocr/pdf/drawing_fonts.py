@@ -23,6 +23,9 @@ _SYMBOL_CODES = range(0xF020, 0xF100)
 _DINGBATS = dict(zip("\uf06c\uf06e\uf071\uf075\uf076\uf0a7\uf0a8\uf0d8\uf0e0\uf0fc", "●■❑◆❖▪◻➢→✓", strict=True))
 _TEX_EPSILONS = {15: "ϵ", 34: "ε"}
 """By code, since font families disagree on their names."""
+_PARTS = {"ℏ": "\u0335", "↦": "⇥"}
+"""Some fonts give the name of a whole symbol to the stroke that completes it."""
+_THINNEST_SYMBOL = 0.2
 _NO_INK = Box(0, 0, 0, 0)
 _TRACED_EM = 10
 _LETTER_WIDTH = 0.52
@@ -65,8 +68,8 @@ class Font:
         text, face = styled(self._character(glyph, unicode, code, name, inked=ink != _NO_INK), self.face)
         if face.maths and (letter := names.styled_letter(name)):
             text, face = letter[0], face._replace(alphabet=letter[1])
-        if text == "ℏ" and ink.height < _ASCENDER / 2:
-            text = "\u0335"
+        if text in _PARTS and min(ink.width, ink.height) < _THINNEST_SYMBOL:
+            text = _PARTS[text]
         if is_symbol_font(face) and face.italic:
             face = face._replace(maths=True)
         if face.maths or is_symbol_font(face):
@@ -97,7 +100,10 @@ class Font:
         if private := names.private_character(self.face.font, unicode):
             return private
         if not is_readable(mapped) or (mapped.isspace() and _named(name)):
-            mapped = _named(name) or self._symbol(unicode) or self._by_glyph.get(glyph, UNKNOWN)
+            mapped = _named(name) or names.tex_character(name) or self._symbol(unicode) or UNKNOWN
+            # A font that names its glyphs has a character map made up from their codes.
+            if mapped == UNKNOWN and name.isdigit():
+                mapped = self._by_glyph.get(glyph, UNKNOWN)
         if mapped == UNKNOWN and self.face.maths:
             return self._by_shape(glyph) or UNKNOWN
         return plain_forms(names.enlarged(mapped, name))

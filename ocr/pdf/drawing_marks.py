@@ -82,6 +82,7 @@ class Drawing:
     covers: list[tuple[int, Box]] = field(default_factory=list)
     """Opaque rectangles, each with the number of glyphs drawn before it."""
     rules: list[Box] = field(default_factory=list)
+    white_rules: list[Box] = field(default_factory=list)
     shades: list[Box] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     curves: list[Box] = field(default_factory=list)

@@ -34,11 +34,12 @@ parallelshort ∥ subsetornoteql ⊊ supersetornoteql ⊋ varsubsetneq ⊊ vartr
 iinteg ∬ iiinteg ∭ dblcontinteg ∯ integraldouble ∬ integraltriple ∭ cintegraldouble ∯ contdblintegral ∯ varint ∫
 variint ∬ variiint ∭ bracketdoubleleft ⟦ bracketdoubleright ⟧ hatmorewidest ̂ hatultime ̂ tildemorewidest ̃ tildeultime ̃
 ceilinglefttop ⎡ ceilingrighttop ⎤ floorleftbottom ⎣ floorrightbottom ⎦ ceilingfloorleftex ⎢ ceilingfloorrightex ⎥
+dotacc ˙ ddotacc ¨ dddotacc ⃛ hatacc ˆ tildeacc ˜ baracc ¯ checkacc ˇ breveacc ˘ acuteacc ´ graveacc ` ringacc ˚
 arrowvertexdbl ‖ arrowdblvertex ‖ onebbb 𝟙 g1 𝑔 y1 𝑦 v1 𝑣 w1 𝑤
 """
 _CHARACTERS = dict(zip(_NAMES.split()[::2], _NAMES.split()[1::2], strict=True))
 _SIZE = re.compile(
-    r"(?:[bB]+ig+|BIG+|display|text|disp)(?:\d*$|(?=double|triple))|(?<=wide)\d+$|(?<=wider)\d+$|(?<=widest)\d+$"
+    r"(?:[bB]+ig+|BIG+|display|text|disp)(?:\d*$|(?=double|triple))|(?<=tp|bt|ex)A$|(?<=wide)\d+$|(?<=wider)\d+$|(?<=widest)\d+$"
 )
 _LARGE = dict(zip("∪∩⊎∧∨⊕⊗⊙⊔", "⋃⋂⨄⋀⋁⨁⨂⨀⨆", strict=True))
 _STIX_CALLIGRAPHIC = range(0xE22D, 0xE247)
