@@ -45,5 +45,5 @@ def read_page(pdf: Pdf, number: int, engine: Engine, *, languages: Sequence[str]
 
 def _method(sheet: Sheet, engine: Engine) -> Method:
     """That of most of the writing."""
-    balance = sum(line.box.area * (1 if line.scanned else -1) for line in sheet.lines)
+    balance = sum(len(line.words) * (1 if line.scanned else -1) for line in sheet.lines)
     return "scan" if engine == "scan" or balance > 0 else "text"

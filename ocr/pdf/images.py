@@ -3,7 +3,9 @@
 import io
 import warnings
 from collections.abc import Iterator
+from itertools import pairwise
 
+import numpy as np
 import pymupdf
 from PIL import ExifTags, Image, ImageOps, ImageSequence
 
@@ -16,15 +18,18 @@ _POINTS_A_SCREEN_PIXEL = 0.75
 # Cameras declare no useful resolution, so a picture's shorter side is held to that of a large sheet of paper.
 _WIDEST_PAGE = 842
 _LEAST_SCANNER_DPI = 100
+_TALLEST_PAGE = 2.4
+"""Times its width; a telephone's screen is just under it."""
+_NARROW_WINDOW = 800
 
 
 def as_pdf(data: bytes) -> bytes:
-    """One page for each page of a TIFF, and for any other picture its first frame."""
+    """One page for each page of a TIFF, and for any other picture its first frame. A very tall one makes several."""
     pdf = pymupdf.open()
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as picture:
             for frame in _frames(picture):
-                _add_page(pdf, frame, data)
+                _add_frame(pdf, frame, data)
     except Image.DecompressionBombError as error:
         raise PdfError(_TOO_LARGE) from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError) as error:
@@ -41,17 +46,37 @@ def _frames(picture: Image.Image) -> Iterator[Image.Image]:
         yield frame
 
 
-def _add_page(pdf: pymupdf.Document, frame: Image.Image, original: bytes) -> None:
+def _add_frame(pdf: pymupdf.Document, frame: Image.Image, original: bytes) -> None:
     turned = frame.getexif().get(ExifTags.Base.Orientation, 1) != 1
     shown = ImageOps.exif_transpose(frame) if turned else frame
     width, height = _page_size(shown)
-    page = pdf.new_page(width=width, height=height)
-    if frame.format == "JPEG" and frame.mode in ("L", "RGB") and not turned:
-        stream = original
-    else:
+    is_tall = shown.height > _TALLEST_PAGE * max(shown.width, _NARROW_WINDOW)
+    if frame.format == "JPEG" and frame.mode in ("L", "RGB") and not turned and not is_tall:
+        _add_page(pdf, width, height, original)
+        return
+    shown = _opaque(shown)
+    for top, bottom in pairwise(_page_breaks(shown) if is_tall else (0, shown.height)):
         packed = io.BytesIO()
-        _opaque(shown).save(packed, "PNG", compress_level=1, icc_profile=None)
-        stream = packed.getvalue()
+        shown.crop((0, top, shown.width, bottom)).save(packed, "PNG", compress_level=1, icc_profile=None)
+        _add_page(pdf, width, height * (bottom - top) / shown.height, packed.getvalue())
+
+
+def _page_breaks(picture: Image.Image) -> list[int]:
+    """Rows that part a stitched screenshot into page shapes, each in the middle of the emptiest band near it."""
+    grey = np.asarray(picture.convert("L"))
+    # Borders and side bars run straight down, so only writing differs from the row above.
+    change = np.pad(np.count_nonzero(grey[1:] >> 4 != grey[:-1] >> 4, axis=1), (1, 0))
+    busy = sum(np.convolve(change, np.ones(rows) / rows, "same") * weight for rows, weight in ((5, 100), (31, 1)))
+    width = max(picture.width, _NARROW_WINDOW)
+    breaks = [0]
+    while picture.height - breaks[-1] > 1.8 * width:
+        first = breaks[-1] + round(1.1 * width)
+        breaks.append(first + int(np.argmin(np.asarray(busy)[first : first + width // 2])))
+    return [*breaks, picture.height]
+
+
+def _add_page(pdf: pymupdf.Document, width: float, height: float, stream: bytes) -> None:
+    page = pdf.new_page(width=width, height=height)
     xref = page.insert_image(page.rect, stream=stream, keep_proportion=False)
     if pdf.xref_get_key(xref, "Filter")[0] == "null":
         # Packed now, or a long TIFF would lie in memory as raw pixels.

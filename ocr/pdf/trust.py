@@ -19,6 +19,7 @@ LOST = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 
 _MOST_FORMULA_PICTURES = 60
 _OUTLINES_OF_A_PASSAGE = 200
+_INVISIBLE = 3
 _ENOUGH_LETTERS = 80
 _LATIN_WORD = re.compile(r"(?<![\w\\])[A-Za-z]{3,}(?!\w)")
 # Per cent, a rough mean over languages written in Latin letters.
@@ -121,16 +122,15 @@ def _has_unmapped_font(page: pymupdf.Page) -> bool:
 
 def _has_hidden_text(page: pymupdf.Page) -> bool:
     """Whether most of the text is invisible or lies under a picture of the page, as an OCR program leaves it."""
-    shown = hidden = 0.0
-    for kind, edges in page.get_bboxlog():
-        area = Box(*edges).area
-        if kind == "ignore-text":
-            hidden += area
-        elif kind == "fill-text":
-            shown += area
-        elif kind == "fill-image" and area > page.rect.get_area() / 2:
-            shown, hidden = 0, hidden + shown
-    return hidden > shown
+    half = page.rect.get_area() / 2
+    pictures = (
+        order for order, (kind, box) in enumerate(page.get_bboxlog()) if kind == "fill-image" and Box(*box).area > half
+    )
+    last_picture = max(pictures, default=-1)
+    hidden: Counter[bool] = Counter()
+    for span in page.get_texttrace():
+        hidden[span["type"] == _INVISIBLE or span["opacity"] == 0 or span["seqno"] < last_picture] += len(span["chars"])
+    return hidden[True] > hidden[False]
 
 
 def _large_areas(sheet: Sheet, sparse: bool) -> tuple[Box, ...]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
@@ -15,7 +16,7 @@ from ocr.scans.lines import steady_sizes
 from ocr.scans.networks import Networks, Pixels
 from ocr.scans.strips import Strip
 from ocr.scans.words import measure
-from ocr.sheet import Line, Sheet
+from ocr.sheet import Line, Sheet, Word
 
 _SAMPLES = 8
 _KNOWN_LETTERS = re.compile("[A-Za-z\xc0-\u024f\u3040-\u30ff\u3400-\u9fff]")
@@ -64,14 +65,15 @@ def _reread(line: Line, grey: Pixels, scale: float, networks: Networks) -> Line:
     run = measure(cut, spans_of(cut, reading), "ltr")
     if not run or legibility(cut, reading) < LEGIBLE or not _can_be_checked(line, formulas=True):
         return line
-    style = max(line.words, key=lambda word: len(word.text) * (word.kind == "text"))
-    formulas = [word for word in line.words if word.kind != "text"]
-    words = list(formulas)
-    for seen in run.seen:
-        box = line.box._replace(left=seen.word.box.left / scale, right=seen.word.box.right / scale)
-        if not any(formula.box.overlap_x(box) > box.width / 2 for formula in formulas):
-            words.append(replace(style, text=seen.word.text, box=box, joined=seen.word.joined, raised=seen.word.raised))
-    return replace(line, words=tuple(sorted(words, key=lambda word: word.box.left))) if words else line
+    shown = [seen.word for seen in run.seen]
+    return replace(line, words=tuple(_mended_word(word, shown, scale) for word in line.words))
+
+
+def _mended_word(word: Word, shown: Sequence[Word], scale: float) -> Word:
+    if word.kind != "text" or not LOST.search(word.text):
+        return word
+    texts = [other.text for other in shown if word.box.left <= other.box.centre_x / scale <= word.box.right]
+    return replace(word, text=" ".join(texts)) if texts else word
 
 
 def _picture(page: pymupdf.Page, sheet: Sheet) -> tuple[Pixels, float]:

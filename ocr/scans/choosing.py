@@ -18,9 +18,11 @@ NEEDS_OCR = (
 # Shares of characters that OCR reads otherwise.
 _GOOD_OCR_LAYER = 0.005
 _HONEST_FONT = 0.12
+_NONSENSE = 0.6
 # Letters that a picture must seem to hold.
 _A_PASSAGE = 250
 _A_FEW_WORDS = 20
+_A_WORD = 7
 
 
 def without_ocr(page: pymupdf.Page, sheet: Sheet, doubts: Doubts) -> Scan:
@@ -30,20 +32,24 @@ def without_ocr(page: pymupdf.Page, sheet: Sheet, doubts: Doubts) -> Scan:
 
 
 def with_ocr(page: pymupdf.Page, sheet: Sheet, doubts: Doubts, scanner: Scanner) -> Scan:
-    if _lies(page, sheet, doubts, scanner):
+    if (wrong := _share_wrong(page, sheet, doubts, scanner)) > (_GOOD_OCR_LAYER if doubts.ocr_layer else _HONEST_FONT):
         scan = scanner.page(page)
-        if scan.legible or doubts.garbled:
+        if scan.legible or wrong > _NONSENSE:
             return scan
     if doubts.lost_letters:
         sheet = checking.mended(page, sheet, scanner.networks)
-    if _is_all_picture(page, sheet, doubts):
-        return _over_picture(page, sheet, scanner)
+    if not sheet.lines:
+        return scanner.page(page)
     if doubts.ocr_layer:
-        return Scan(checking.as_scanned(sheet))
-    least = _A_FEW_WORDS if doubts.sparse else _A_PASSAGE
+        sheet = checking.as_scanned(sheet)
     scan = Scan(sheet)
     for box in doubts.large_areas:
-        if regions.letters_in(page, scan.sheet, box) >= least:
+        letters = regions.letters_in(page, scan.sheet, box)
+        if doubts.covered and letters > max(
+            _A_FEW_WORDS, sum(len(word.text) for line in sheet.lines for word in line.words) / 2
+        ):
+            return _over_picture(page, sheet, scanner)
+        if letters >= (_A_WORD if doubts.sparse and doubts.covered else _A_FEW_WORDS if doubts.sparse else _A_PASSAGE):
             scan = _with_area(page, scan, box, scanner)
     for box in doubts.small_pictures:
         if regions.is_ink_drawing(page, sheet.turn, box) and scanner.shows_formula(page, sheet.turn, box):
@@ -52,33 +58,22 @@ def with_ocr(page: pymupdf.Page, sheet: Sheet, doubts: Doubts, scanner: Scanner)
 
 
 def _shows_more(page: pymupdf.Page, sheet: Sheet, doubts: Doubts) -> bool:
-    least = _A_PASSAGE if sheet.lines and not doubts.covered else _A_FEW_WORDS if sheet.lines else 1
+    if sheet.lines and not doubts.covered:
+        return False
+    least = _A_FEW_WORDS if sheet.lines else 1
     return any(regions.letters_in(page, sheet, box) >= least for box in doubts.large_areas)
 
 
-def _lies(page: pymupdf.Page, sheet: Sheet, doubts: Doubts, scanner: Scanner) -> bool:
-    if doubts.ocr_layer:
-        return (
-            doubts.garbled
-            or doubts.mathematical
-            or checking.disagreement(page, sheet, scanner.networks) > _GOOD_OCR_LAYER
-        )
-    if doubts.garbled:
-        return checking.disagreement(page, sheet, scanner.networks, unchecked=1) > _HONEST_FONT
-    return doubts.unmapped and checking.disagreement(page, sheet, scanner.networks) > _HONEST_FONT
-
-
-def _is_all_picture(page: pymupdf.Page, sheet: Sheet, doubts: Doubts) -> bool:
-    """A scan or outlines, with at most a stamp or a watermark for text."""
-    if not sheet.lines:
-        return bool(doubts.large_areas)
-    least = _A_FEW_WORDS if doubts.sparse else _A_PASSAGE
-    return doubts.covered and regions.letters_in(page, sheet, sheet.bounds) >= least
+def _share_wrong(page: pymupdf.Page, sheet: Sheet, doubts: Doubts, scanner: Scanner) -> float:
+    if doubts.mathematical:
+        return _NONSENSE
+    if doubts.garbled or doubts.unmapped or doubts.ocr_layer:
+        return checking.disagreement(page, sheet, scanner.networks, unchecked=float(doubts.garbled))
+    return 0
 
 
 def _over_picture(page: pymupdf.Page, sheet: Sheet, scanner: Scanner) -> Scan:
-    if not sheet.lines:
-        return scanner.page(page)
+    """A scan with a stamp or a watermark for text, which is kept out of OCR's way and put back afterwards."""
     with without_text(page) as bare:
         scan = scanner.page(bare[0])
     if not scan.sheet.lines:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -81,31 +82,39 @@ def spans_of(cut: Cut, reading: Reading) -> list[Span]:
     if not shown:
         return []
     places = np.array(reading.places) * cut.width
-    gaps = np.array(runs(~cut.inked), float).reshape(-1, 2)
     inked = np.flatnonzero(cut.inked) if cut.inked.any() else np.array([0, cut.width - 1])
+    gaps = _gaps_between(cut, places[shown])
+    spaced = [end - start for (start, end), pair in zip(gaps, pairwise(shown), strict=True) if pair[1] > pair[0] + 1]
+    usual = median(spaced) if len(spaced) >= 3 else cut.height
     spans, first, left = [], shown[0], max(float(inked[0]), places[shown[0]] - 0.7 * cut.height)
-    for before, after in pairwise(shown):
-        spaced = after > before + 1
-        if not spaced and places[after] - places[before] < _SURE_GAP * cut.height:
-            continue
-        start, end = _widest_gap(gaps, places[before], places[after])
-        wide = 2 * _SURE_GAP if _is_wide(reading.text[before] + reading.text[after]) else _SURE_GAP
-        if spaced or end - start > wide * cut.height:
-            spans.append(Span(reading.text[first : before + 1], left, start, min(reading.scores[first : before + 1])))
+    for (start, end), (before, after) in zip(gaps, pairwise(shown), strict=True):
+        if _parts_words(reading, before, after, (end - start) / cut.height, usual / cut.height):
+            spans.append(Span(_unspaced(reading, first, before), left, start, min(reading.scores[first : before + 1])))
             first, left = after, end
     right = min(float(inked[-1] + 1), places[shown[-1]] + 0.7 * cut.height)
-    last = slice(first, shown[-1] + 1)
-    return [*spans, Span(reading.text[last], left, right, min(reading.scores[last]))]
+    return [*spans, Span(_unspaced(reading, first, shown[-1]), left, right, min(reading.scores[first : shown[-1] + 1]))]
 
 
-def _is_wide(characters: str) -> bool:
-    """East Asian type, whose punctuation leaves most of a square empty."""
-    return max(characters) >= "\u3000"
+def _unspaced(reading: Reading, first: int, last: int) -> str:
+    return reading.text[first : last + 1].replace(" ", "")
 
 
-def _widest_gap(gaps: Pixels, start: float, end: float) -> tuple[float, float]:
-    near = gaps[np.searchsorted(gaps[:, 1], start, "right") : np.searchsorted(gaps[:, 0], end)]
-    if not len(near):
-        return (start + end) / 2, (start + end) / 2
-    widest = near[(np.minimum(near[:, 1], end) - np.maximum(near[:, 0], start)).argmax()]
-    return float(widest[0]), float(widest[1])
+def _parts_words(reading: Reading, before: int, after: int, gap: float, usual: float) -> bool:
+    """The recogniser's word, unless the ink plainly says otherwise. Gaps are in strip heights."""
+    pair = reading.text[before] + reading.text[after]
+    if after > before + 1:
+        return not (pair.isalpha() and gap < 0.4 * min(usual, 0.3) and reading.scores[before + 1] < 0.9)
+    if max(pair) >= "\u3000":
+        # East Asian punctuation leaves most of its square empty.
+        return gap > 2 * _SURE_GAP
+    return gap > _SURE_GAP or (pair.isalpha() and gap > max(0.85 * usual, 0.2))
+
+
+def _gaps_between(cut: Cut, places: Pixels) -> list[tuple[float, float]]:
+    """For each two neighbouring characters, the widest blank between them."""
+    gaps = [(middle, middle) for middle in ((places[:-1] + places[1:]) / 2).tolist()]
+    blanks = [blank for blank in runs(~cut.inked) if blank[0] > 0 and blank[1] < cut.width]
+    for (start, end), after in zip(blanks, np.searchsorted(places, [sum(blank) / 2 for blank in blanks]), strict=True):
+        if 0 < after < len(places) and end - start > gaps[after - 1][1] - gaps[after - 1][0]:
+            gaps[after - 1] = (start, end)
+    return gaps

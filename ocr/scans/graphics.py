@@ -1,5 +1,6 @@
 """Finds what is not writing in the picture of a page: rules, pictures and bullets."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import cv2
@@ -42,18 +43,37 @@ def find_rules(ink: Pixels, words: Sequence[Box], em: float) -> list[Box]:
     return rules
 
 
-def find_pictures(grey: Pixels, ink: Pixels, words: Sequence[Box], rules: Sequence[Box], em: float) -> list[Box]:
+def find_pictures(grey: Pixels, ink: Pixels, written: Sequence[Box], rules: Sequence[Box], em: float) -> list[Box]:
     step = max(round(em / 4), 1)
-    dark = (grey < 0.55 * np.percentile(grey[::8, ::8], 75)).astype(np.uint8)
-    rest = without(without(ink, rules, 0.3 * em) | dark, words, 0.3 * em)
+    dark = (grey < 0.75 * np.percentile(grey[::8, ::8], 75)).astype(np.uint8)
+    rest = without(without(ink, rules, 0.3 * em) | dark, written, 0.3 * em)
     size = (max(grey.shape[1] // step, 1), max(grey.shape[0] // step, 1))
     coarse = (cv2.resize(rest * 255, size, interpolation=cv2.INTER_AREA) > 25).astype(np.uint8)
     found = marks(cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))
     found = found[
         (found[:, 2:4].min(axis=1) * step > _SMALLEST_PICTURE * em) & (found[:, 4] > 0.12 * found[:, 2] * found[:, 3])
     ]
-    # A frame, a tinted panel or the scanner's dark border has the text inside it.
-    return [box for box in mark_boxes(found * step) if sum(map(box.shared_area, words)) < 0.08 * box.area]
+    return [box for box in mark_boxes(found * step) if not _holds_text(box, written, rules, em)]
+
+
+def _holds_text(box: Box, written: Sequence[Box], rules: Sequence[Box], em: float) -> bool:
+    """As a frame, a shadow, a tinted panel or a shaded table does. A picture has at most short labels."""
+    inside = [line for line in written if box.holds_centre_of(line)]
+    long = [line for line in inside if max(line.width, line.height) > max(8 * em, 6 * min(line.width, line.height))]
+    ruled = sum(rule.width > 0.8 * box.width and box.holds_centre_of(rule) for rule in rules)
+    cells = Counter(
+        round(line.centre_y / em) for line in written if line.overlap_y(box) > 0 and line.overlap_x(box) > -2 * em
+    )
+    rows = [count for count in cells.values() if count > 1]
+    is_table = (ruled >= 3 and len(inside) >= ruled) or (
+        len(rows) >= 3 and sum(rows) > 0.75 * cells.total() and len(rows) * 3 * em > box.height
+    )
+    return (
+        is_table
+        or len(long) > 5
+        or sum(line.area for line in long) > 0.06 * box.area
+        or sum(line.area for line in inside) > 0.35 * box.area
+    )
 
 
 def with_bullet(run: Run, rest: Pixels) -> Run:

@@ -82,7 +82,7 @@ def _respaced(cut: Cut, spans: Sequence[Span]) -> list[Span]:
     if len(spans) < 2 or not any(_UNSPACED.search(span.text) for span in spans):
         return list(spans)
     starts = np.array([span.left for span in spans])
-    gaps = [(start, end) for start, end in runs(~cut.inked) if end - start > 0.2 * cut.height]
+    gaps = [(start, end) for start, end in runs(~cut.inked) if end - start > 0.24 * cut.height]
     spaced = {int(np.abs(starts - end).argmin()) for _, end in gaps if end < cut.width}
     words = [spans[0]]
     for number, span in enumerate(spans[1:], 1):

@@ -27,7 +27,7 @@ class Index:
 
     def __init__(self, boxes: Sequence[Box]) -> None:
         self._boxes = boxes
-        self._tree = STRtree([rectangle(*box) for box in boxes])
+        self._tree = STRtree(rectangle(*np.array(boxes, float).reshape(-1, 4).T))
 
     def numbers(self, box: Box) -> list[int]:
         return sorted(self._tree.query(rectangle(*box)).tolist())
@@ -89,7 +89,7 @@ def _between(one: Box, other: Box) -> Box:
 
 
 def _parts_lines(gap: Box, em: float, words: Index, walls: Index, may_be_narrow: bool) -> bool:
-    if gap.width < 0.25 * em:
+    if gap.width < 0.4 * em:
         return False
     if gap.width > _WIDEST_SPACE * em or walls.touching(gap._replace(top=gap.centre_y, bottom=gap.centre_y)):
         return True

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from ocr.scans.cuts import EAST_ASIAN, Cut, legibility
-from ocr.scans.networks import Networks, Pixels
+from ocr.scans.networks import Networks, Pixels, Reading
 from ocr.scans.strips import Strip
 from ocr.scans.vertical import read_column
 
-_SAMPLES = 5
+_SAMPLES = 4
 _SAMPLE_HEIGHTS = 10
 _PLAINLY_LEGIBLE = 0.88
 _LEGIBLE_PAGE = 0.78
@@ -36,20 +36,21 @@ def find_bearing(strips: Sequence[Strip], grey: Pixels, networks: Networks) -> B
     if not sample:
         return Bearing()
     cuts = [Cut.of(strip.opening(_SAMPLE_HEIGHTS), grey) for strip in sample]
-    score, texts = _trial(cuts, networks)
+    score, readings = _trial(cuts, networks)
     if score < _PLAINLY_LEGIBLE:
         flipped = [Cut.of(strip.reversed().opening(_SAMPLE_HEIGHTS), grey) for strip in sample]
-        flipped_score, flipped_texts = _trial(flipped, networks)
+        flipped_score, flipped_readings = _trial(flipped, networks)
         if flipped_score > max(score + 0.1, _LEGIBLE_PAGE):
-            angle, cuts, score, texts = angle + 180, flipped, flipped_score, flipped_texts
-    text = "".join(texts)
+            angle, cuts, score, readings = angle + 180, flipped, flipped_score, flipped_readings
+    text = "".join(reading.text for reading in readings)
     if len(EAST_ASIAN.findall(text)) > len(text) / 2:
-        in_columns = sum(read_column(cut, networks) is not None for cut in cuts[:3]) > len(cuts[:3]) / 2
+        columns = [read_column(cut, reading, networks) for cut, reading in zip(cuts[:3], readings, strict=False)]
+        in_columns = columns.count(None) < len(columns) / 2
         return Bearing(_turn(angle - 90 * in_columns), 0.8 if score > 0.95 else 1)
     if score < _PLAINLY_LEGIBLE:
         return Bearing(_turn(angle), 1, score >= _LEGIBLE_PAGE)
     spacing = sum(cut.width / cut.height for cut in cuts) / len(text)
-    return Bearing(_turn(angle), min(max(_HEIGHTS_A_CHARACTER / spacing, 0.7), 1.2))
+    return Bearing(_turn(angle), min(max(_HEIGHTS_A_CHARACTER / spacing, 0.65), 1.1))
 
 
 def sample_of(strips: Sequence[Strip], count: int = _SAMPLES) -> list[Strip]:
@@ -97,11 +98,11 @@ def _main_direction(strips: Sequence[Strip]) -> tuple[float, list[Strip]]:
     ]
 
 
-def _trial(cuts: Sequence[Cut], networks: Networks) -> tuple[float, list[str]]:
+def _trial(cuts: Sequence[Cut], networks: Networks) -> tuple[float, list[Reading]]:
     readings = [networks.read(cut.pixels) for cut in cuts]
     scores = sorted(map(legibility, cuts, readings))
     # The better half, so that some formulas or foreign words do not decide.
-    return mean(scores[len(scores) // 2 :]), [reading.text for reading in readings]
+    return mean(scores[len(scores) // 2 :]), readings
 
 
 def _turn(angle: float) -> float:

@@ -14,6 +14,8 @@ from ocr.scans.words import Direction, Run, measure
 
 _LANGUAGES = Languages()
 _SURE = 0.93
+_CROWDED = 3.8
+"""Characters in a length equal to the height. With more, the recogniser drops one of a doubled letter."""
 _SAMPLE_LINES = 4
 _SAMPLE_HEIGHTS = 13
 _WORTH_A_TRIAL = 12
@@ -86,15 +88,15 @@ def _read(strip: Strip, grey: Pixels, networks: Networks, squeeze: float) -> tup
     if strip.is_upright:
         return _read_upright(cut, grey, networks)
     reading = networks.read(cut.pixels, squeeze if strip.is_long else 1)
-    if squeeze < 0.9 and strip.is_long and LEGIBLE < reading.confidence < 0.96:
-        reading = max(reading, networks.read(cut.pixels, 1.1), key=lambda each: each.confidence)
+    if len(reading.text) > _CROWDED * squeeze * cut.width / cut.height and squeeze < 1:
+        reading = networks.read(cut.pixels, 1.15)
     return cut, reading, "sideways" if strip.is_long and abs(strip.angle) > 15 else "ltr"
 
 
 def _read_upright(cut: Cut, grey: Pixels, networks: Networks) -> tuple[Cut, Reading, Direction]:
     """A column, a label that runs up or down, or one narrow character."""
     reading = networks.read(cut.pixels)
-    if EAST_ASIAN.search(reading.text) and (column := read_column(cut, networks)):
+    if EAST_ASIAN.search(reading.text) and (column := read_column(cut, reading, networks)):
         return cut, column, "vertical"
     options: list[tuple[Cut, Reading, Direction]] = []
     if not cut.strip.is_long:

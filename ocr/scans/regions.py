@@ -10,7 +10,7 @@ import pymupdf
 from ocr.geometry import Box
 from ocr.pdf.file import render
 from ocr.pdf.pixels import grey_pixels, turned_boxes
-from ocr.scans.formulas import TAG
+from ocr.scans.displays import TAG
 from ocr.scans.graphics import without
 from ocr.scans.ink import dark_on_light, marks, page_ink
 from ocr.scans.lines import Index

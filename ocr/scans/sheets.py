@@ -13,6 +13,7 @@ from ocr.pdf import tesseract
 from ocr.pdf.pixels import grey_pixels, page_box, scale_range
 from ocr.scans import formulas, graphics, lines
 from ocr.scans.cuts import Cut, spans_of
+from ocr.scans.displays import take_displays
 from ocr.scans.ink import dark_on_light, letter_height, mark_boxes, marks, page_ink
 from ocr.scans.languages import HOW_TO_INSTALL
 from ocr.scans.networks import Networks, Pixels
@@ -101,7 +102,11 @@ class Scanner:
 
     def _scan(self, found: Recognised, grey: Pixels, scale: float, bounds: Box, turn: float) -> Scan:
         notice = self._missing_languages()
-        if found.lacks_much and found.illegible_share > 0.8 and not formulas.is_one_formula(found.doubtful):
+        if (
+            found.lacks_much
+            and found.illegible_share > 0.8
+            and not (len(found.illegible) <= 3 and formulas.is_one_formula(found.doubtful))
+        ):
             return Scan(Sheet(bounds, (), turn=turn), notice or _UNREAD, legible=False)
         sheet = self._sheet(found, grey)
         found.drop_illegible_in([*sheet.pictures, *(line.box for line in sheet.lines if line.display)])
@@ -115,17 +120,19 @@ class Scanner:
         """In pixels."""
         ink = page_ink(grey)
         every = [seen.word for run in found.runs or found.doubtful for seen in run.seen]
-        em = median(word.size for word in every) if every else max(grey.shape) / 80
+        em = float(median(word.size for word in every)) if every else max(grey.shape) / 80
         words = [seen.word.box for run in found.runs for seen in run.seen]
         rules = graphics.find_rules(ink, words + [strip.box for strip in found.illegible], em)
         runs = lines.regroup(found.runs, rules)
-        displays, runs = formulas.take_displays(runs, found.doubtful, ink, rules, em)
+        displays, runs = take_displays(runs, found.doubtful, ink, rules, em)
         taken = [display.box for display in displays]
-        pictures = graphics.find_pictures(grey, ink, words + taken, rules, em)
+        pictures = graphics.find_pictures(grey, ink, [run.box for run in runs] + taken, rules, em)
         taken += pictures
         rules = [rule for rule in rules if not any(box.holds_centre_of(rule) for box in taken)]
         rest = graphics.without(ink, words + rules + taken + [strip.box for strip in found.illegible], 0.2 * em)
-        runs = lines.regroup(runs + self._strays(rest, grey, em), rules) if runs else runs
+        if runs:
+            runs += self._strays(rest, grey, em)
+            runs = lines.regroup(formulas.with_fractions(runs, graphics.without(ink, taken, 0), em), rules)
         finished = lines.finish([formulas.with_inline_formulas(graphics.with_bullet(run, rest)) for run in runs])
         finished += [display.line(em) for display in displays]
         finished.sort(key=lambda line: (line.box.top, line.box.left))

@@ -7,41 +7,53 @@ import numpy as np
 from ocr.scans.cuts import EAST_ASIAN, LEGIBLE, Cut, legibility
 from ocr.scans.networks import Networks, Pixels, Reading
 
-# In a column these marks stand elsewhere in their square, or lie on their side.
-_STOPS = str.maketrans("°゜˚`'’゛", "。。。、、、、")
+# In a column this mark is an upright stroke.
 _LONG_VOWEL = re.compile("(?<=[\u30a1-\u30fa])[|丨lI1!]")
 
 
-def read_column(cut: Cut, networks: Networks) -> Reading | None:
-    """None unless the cut's characters lie on their sides, as those of a column do."""
-    row = Cut(cut.strip, _stood_up(cut))
+def read_column(cut: Cut, sideways: Reading, networks: Networks) -> Reading | None:
+    """None unless the cut's characters lie on their sides, as those of a column do. `sideways` is the cut as it reads."""
+    pitch = float(np.median(np.diff(sideways.places))) * cut.width if len(sideways.places) > 2 else 0
+    row = Cut(cut.strip, _stood_up(cut, pitch))
     reading = networks.read(row.pixels)
     if legibility(row, reading) < LEGIBLE + 0.15 or len(EAST_ASIAN.findall(reading.text)) <= len(reading.text) / 2:
         return None
-    return Reading(_LONG_VOWEL.sub("ー", reading.text.translate(_STOPS)), reading.places, reading.scores)
+    return Reading(_LONG_VOWEL.sub("ー", reading.text), reading.places, reading.scores)
 
 
-def _stood_up(cut: Cut) -> Pixels:
+def _stood_up(cut: Cut, pitch: float) -> Pixels:
     """Each character turned upright and set beside the last. Read sideways, they lose small kana and punctuation."""
-    rows = np.flatnonzero(cut.ink.mean(axis=1) > 0.03)
+    rows = np.flatnonzero(cut.ink.mean(axis=1) > 0.01)
     em = round(1.08 * (rows[-1] - rows[0] + 1)) if len(rows) else 0
     if em < 6:
         return cut.pixels
     middle = (rows[0] + rows[-1] + 1) // 2
     band = np.s_[max(middle - em // 2 - 1, 0) : middle + em // 2 + 1]
-    edges = _edges(cut.ink[band].sum(axis=0), em)
-    height = round(1.4 * em)
+    step = round(pitch) if 1.2 * em < pitch < 3 * em else em
+    edges = _edges(cut.ink[band].sum(axis=0), step)
+    height = round(1.4 * step)
     row = []
     for start, end in zip(edges, edges[1:], strict=False):
         square = np.rot90(cut.pixels[band, start:end], -1)
+        if _is_stop(np.rot90(cut.ink[band, start:end], -1)):
+            square = np.roll(square, (em // 2, -em // 2), axis=(0, 1))
         spare = height - len(square)
         row.append(np.pad(square, ((spare // 2, spare - spare // 2), (0, 0)), constant_values=np.median(cut.pixels)))
-    return np.pad(np.hstack(row), ((0, 0), (em // 4, em // 4)), constant_values=np.median(cut.pixels))
+    trim = (height - round(1.4 * em)) // 4
+    return np.pad(
+        np.hstack(row)[trim : height - trim], ((0, 0), (em // 4, em // 4)), constant_values=np.median(cut.pixels)
+    )
+
+
+def _is_stop(ink: Pixels) -> bool:
+    """In a column a comma or a full stop stands at the top right of its square, and in a row at the bottom left."""
+    height, width = ink.shape
+    return bool(ink[: height // 2, width // 2 :].sum() > 0.9 * ink.sum())
 
 
 def _edges(profile: Pixels, em: int) -> list[int]:
     """The places, about an em apart, that cut through the least ink."""
-    steps = np.arange(round(0.75 * em), round(1.35 * em))
+    steps = np.arange(round(0.85 * em), round(1.35 * em))
     strain = 25 * (steps - em) ** 2 / em
     first, last = np.flatnonzero(profile)[[0, -1]]
     # Position 0 lies two ems before the cut, so that the first square may start outside it.

@@ -1,9 +1,11 @@
 """Measures the words of a cut: their boxes, their size, and the marks that stand off the baseline."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -25,6 +27,7 @@ _TALL = re.compile(r"[A-ZÀ-ÞА-ЯΑ-Ω0-9bdfhiklбйфάέήίόύώδθλ]")
 _SHORT = re.compile(r"[a-zа-яα-ω]")
 _LAST_DIGITS = re.compile(r"(?<=\S)\d{1,3}(?=[.,;:]?$)")
 _CLOSING = re.compile(r"[;:!?,.]+[\"'”’]?")
+_QUOTES = frozenset("\"'“”‘’")
 _OLD_STYLE_ZERO = re.compile(r"(?<![^\W\d])\d[\do,]*(?:o[\d,]*)(?![^\W\d])")
 
 
@@ -69,16 +72,13 @@ def measure(cut: Cut, spans: Sequence[Span], direction: Direction) -> Run | None
     top, bottom = (baseline - 0.8 * em) / cut.height, (baseline + 0.2 * em) / cut.height
     size = em * cut.strip.height / cut.height
     seen: list[Seen] = []
-    for span in spans:
+    spans = _with_punctuation(spans, em)
+    for span, stroke in zip(spans, _strokes(cut, spans), strict=True):
         box = cut.strip.part(span.left / cut.width, max(span.right, span.left + 1) / cut.width, top, bottom)
         inside = found[(found[:, 0] + found[:, 2] / 2 >= span.left) & (found[:, 0] + found[:, 2] / 2 <= span.right)]
-        raised, lowered = _off_baseline(inside, baseline, em)
-        # Old print sets a thin space before these.
-        joined = bool(seen and _CLOSING.fullmatch(span.text)) and box.left - seen[-1].word.box.right < 0.35 * size
-        word = Seen(
-            Word(span.text, box, size, joined=joined), span.score, bool((raised | lowered).any()), _stroke(cut, span)
-        )
-        seen += _with_mark_apart(word, raised[np.argsort(inside[:, 0])])
+        raised, lowered = _off_baseline(inside, cut, baseline, em)
+        word = Seen(Word(span.text, box, size), span.score, len(inside) > 1 and bool((raised | lowered).any()), stroke)
+        seen += [word] if lowered.any() else _with_mark_apart(word, raised[np.argsort(inside[:, 0])])
     if direction == "ltr" and _runs_leftwards(text):
         direction = "rtl"
     return Run.of(seen, direction)
@@ -87,6 +87,22 @@ def measure(cut: Cut, spans: Sequence[Span], direction: Direction) -> Run | None
 def _tidied(text: str) -> str:
     text = one_line(text).strip("\u200e\u200f")
     return _OLD_STYLE_ZERO.sub(lambda number: number[0].replace("o", "0"), text)
+
+
+def _with_punctuation(spans: Sequence[Span], em: float) -> list[Span]:
+    """Old print sets a thin space between a word and its punctuation, which belongs to the nearer neighbour."""
+    gaps = [math.inf, *(abs(after.left - before.right) for before, after in pairwise(spans)), math.inf]
+    words: list[Span] = []
+    opened = False
+    for span, (before, after) in zip(spans, pairwise(gaps), strict=True):
+        is_quote = span.text in _QUOTES
+        closes = _CLOSING.fullmatch(span.text) or (is_quote and before <= after)
+        if words and before < 0.7 * em and (opened or (closes and words[-1].text[-1] != span.text[0])):
+            last = words.pop()
+            span = Span(last.text + span.text, last.left, span.right, min(last.score, span.score))
+        words.append(span)
+        opened = is_quote and not closes
+    return words
 
 
 def _runs_leftwards(text: str) -> bool:
@@ -123,11 +139,15 @@ def _baseline_and_em(found: Pixels, text: str, height: int) -> tuple[float, floa
     return float(baseline), float(min(max(em, 0.35 * height), 1.2 * height))
 
 
-def _off_baseline(found: Pixels, baseline: float, em: float) -> tuple[Pixels, Pixels]:
+def _off_baseline(found: Pixels, cut: Cut, baseline: float, em: float) -> tuple[Pixels, Pixels]:
     """Which marks are raised and which lowered. Quotation marks and commas are smaller than either."""
     _, tops, _, heights, _ = found.T
     lettered = heights > 0.33 * em
-    raised = lettered & (tops + heights < baseline - 0.2 * em)
+    raised = lettered & (tops + heights < baseline - 0.2 * em) & (tops < baseline - 0.66 * em)
+    for number in np.flatnonzero(raised):
+        # The upper half of a broken letter has the rest of it underneath.
+        left, top, width, height, _ = found[number]
+        raised[number] = cut.ink[top + height : round(baseline), left : left + width].any(axis=0).mean() < 0.3
     return raised, lettered & (tops > baseline - 0.36 * em) & (tops + heights > baseline + 0.08 * em)
 
 
@@ -148,15 +168,14 @@ def _with_mark_apart(seen: Seen, raised: Pixels) -> list[Seen]:
             part = replace(
                 word, text=word.text[first:last], box=box, joined=word.joined or first > 0, raised=first == start
             )
-            parts.append(replace(seen, word=part))
+            parts.append(replace(seen, word=part, scripted=False))
     return parts
 
 
-def _stroke(cut: Cut, span: Span) -> float:
-    """Twice the ink over its outline; in grey levels, since a stroke is only two or three pixels wide."""
-    depth = 255 - cut.pixels[:, max(int(span.left) - 1, 0) : int(span.right) + 2].astype(np.float32)
-    if not depth.size:
-        return 0
-    depth = np.maximum(depth - np.percentile(depth, 40), 0)
-    outline = np.abs(np.diff(depth, axis=0)).sum() + np.abs(np.diff(depth, axis=1)).sum()
-    return float(2 * depth.sum() / outline) if outline else 0
+def _strokes(cut: Cut, spans: Sequence[Span]) -> list[float]:
+    """Twice each word's ink over its outline; in grey levels, since a stroke is only two or three pixels wide."""
+    depth = np.maximum(np.median(cut.pixels[::2, ::4]) - cut.pixels, 0, dtype=np.float32)
+    ink = depth.sum(axis=0)
+    outline = np.abs(np.diff(depth, axis=0)).sum(axis=0) + np.abs(np.diff(depth, axis=1, prepend=0)).sum(axis=0)
+    columns = (np.s_[max(int(span.left) - 1, 0) : int(span.right) + 2] for span in spans)
+    return [float(2 * ink[each].sum() / max(outline[each].sum(), 1)) for each in columns]
