@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 
-from ocr.blocks import UNREAD_FORMULA, Block, Region
+from ocr.blocks import UNREAD_FORMULA, Block, Method, Region
 from ocr.geometry import Box
 from ocr.phrases import spans_of, unread_regions
 from ocr.tables.entries import Entry, Grid
@@ -20,13 +20,13 @@ def table_block(grid: Grid, box: Box, number: int, vocabulary: Set[str]) -> Bloc
     # The text repeats a cell that spans rows, and then its marks no longer match the regions one for one.
     if text.count(UNREAD_FORMULA) != len(regions) or (scanned and (regions or is_doubtful(grid))):
         regions = (Region("table", box),)
-    method = "scan" if scanned else "text"
+    method: Method = "scan" if scanned else "text"
     return Block("table", text, table_markdown(cells), page=number, box=box, method=method, regions=regions)
 
 
 def _entry_rows(grid: Grid, right_to_left: bool) -> list[list[Entry | None]]:
     """Each entry where it starts, and None for an empty cell."""
-    holders = {(r, c): e for e in grid.entries for r in range(e.top, e.bottom + 1) for c in e.columns}
+    holders = grid.holders()
     columns = range(grid.width)[:: -1 if right_to_left else 1]
     return [
         [e for c in columns if (e := holders.get((r, c))) is None or (e.top, e.first) == (r, c)]
@@ -39,4 +39,4 @@ def _cell(entry: Entry | None, is_heading: bool, vocabulary: Set[str]) -> Cell:
     if not entry:
         return Cell([], tag)
     spans = spans_of([line.words for line in entry.lines], vocabulary)
-    return Cell(spans, tag, len(entry.columns), entry.bottom - entry.top + 1)
+    return Cell(spans, tag, len(entry.columns), len(entry.rows))

@@ -39,8 +39,8 @@ def find_columns(rows: list[Row], ruling: Ruling) -> list[Column]:
         for piece in row:
             left, _, right, _ = piece.box
             slack = min(_OVERHANG, (right - left) / 2)
-            if (bay := bisect_left(walls, left + slack)) >= bisect_left(walls, right - slack):
-                bays[bay].append(_Item(left, right, index, piece))
+            if (side := bisect_left(walls, left + slack)) >= bisect_left(walls, right - slack):
+                bays[side].append(_Item(left, right, index, piece))
     columns = []
     for wall, bay in zip([None, *walls], bays, strict=True):
         groups = _without_strays(_split(sorted(bay, key=lambda item: item.left), bool(walls))) if bay else []

@@ -1,13 +1,17 @@
 """A table while it is being worked out: entries that gather lines, and the columns and rows that they take."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from ocr.geometry import Box
 from ocr.sheet import Word
 from ocr.tables.columns import Column
 from ocr.tables.pieces import Piece, Row
 from ocr.tables.ruling import Ruling
+
+_ITEM_NUMBER = re.compile(r"\[\d+\]|\d+[.)]")
 
 
 @dataclass(slots=True, eq=False)
@@ -22,6 +26,10 @@ class Entry:
     @property
     def columns(self) -> range:
         return range(self.first, self.last + 1)
+
+    @property
+    def rows(self) -> range:
+        return range(self.top, self.bottom + 1)
 
     @property
     def box(self) -> Box:
@@ -40,6 +48,10 @@ class Entry:
         return self.lines[0].is_value
 
     @property
+    def is_quantity(self) -> bool:
+        return self.is_value and not _ITEM_NUMBER.fullmatch(self.text)
+
+    @property
     def words(self) -> Iterator[Word]:
         return (word for line in self.lines for word in line.words)
 
@@ -56,12 +68,17 @@ class Layout:
     head: int
     """How many of the printed lines are headings."""
 
+    @property
+    def is_walled(self) -> bool:
+        """Whether a rule parts every column from the next."""
+        return all(column.wall is not None for column in self.columns[1:])
+
     def is_ruled(self, top: float, bottom: float, first: int, last: int) -> bool:
         """Whether a rule runs along these columns, between two heights."""
         return self.ruling.floor_share(top, bottom, self.columns[first].left, self.columns[last].right) > 0.6
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Grid:
     layout: Layout
     entries: list[Entry]
@@ -74,3 +91,25 @@ class Grid:
     @property
     def width(self) -> int:
         return len(self.layout.columns)
+
+    @cached_property
+    def by_column(self) -> list[list[Entry]]:
+        columns: list[list[Entry]] = [[] for _ in range(self.width)]
+        for entry in self.entries:
+            columns[entry.first].append(entry)
+        return columns
+
+    @cached_property
+    def has_ruled_head(self) -> bool:
+        layout = self.layout
+        above, below = layout.rows[layout.head - 1][0].y, layout.rows[layout.head][0].y
+        return layout.ruling.floor_share(above, below, layout.box.left, layout.box.right) > 0.75
+
+    def holders(self) -> dict[tuple[int, int], Entry]:
+        """The entry in each cell, by row and column."""
+        return {(row, column): entry for entry in self.entries for row in entry.rows for column in entry.columns}
+
+
+def share(facts: Iterable[bool]) -> float:
+    listed = list(facts)
+    return sum(listed) / len(listed) if listed else 0

@@ -68,9 +68,10 @@ class _Finder:
     def unframed(self) -> Iterator[tuple[Grid, Box]]:
         failures = self._failures
         for seed in seeds(self._pieces, self._prose, self._ruling):
-            if min(failures[piece] for piece in seed) >= _MOST_TRIES or not self._pieces.taken.isdisjoint(seed):
+            start = [piece for row in seed for piece in row]
+            if min(failures[piece] for piece in start) >= _MOST_TRIES or not self._pieces.taken.isdisjoint(start):
                 continue
-            rows = grown_down([seed], self._pieces, self._prose)
+            rows = grown_down(seed, self._pieces, self._prose)
             if sum(len(row) > 1 for row in rows) < 2:
                 continue
             rows = with_labels(rows, self._pieces, self._prose, self._ruling)

@@ -41,7 +41,8 @@ def find_frames(ruling: Ruling, pieces: Pieces, prose: Prose) -> list[Frame]:
 
 def _grids(ruling: Ruling) -> tuple[list[Frame], list[Stroke]]:
     """Rules that touch each other and have a vertical one inside; and the horizontal rules left over."""
-    grids, loose = [], []
+    grids: list[Frame] = []
+    loose: list[Stroke] = []
     for floors, walls in _networks(ruling):
         boxes = [Box(s.start, s.at, s.end, s.at) for s in floors] + [Box(s.at, s.start, s.at, s.end) for s in walls]
         box = Box.around(boxes)

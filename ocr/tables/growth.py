@@ -6,7 +6,7 @@ from statistics import median
 
 from ocr.geometry import Box
 from ocr.tables.columns import find_columns
-from ocr.tables.pieces import Piece, Pieces, Row, box_of, rows_of
+from ocr.tables.pieces import Piece, Pieces, Row, box_of, is_level, rows_of
 from ocr.tables.prose import Prose, is_caption, is_long, is_note
 from ocr.tables.ruling import Ruling, between
 
@@ -14,6 +14,7 @@ from ocr.tables.ruling import Ruling, between
 _FURTHEST_ROW = 3.3
 _FURTHEST_LABEL = 50
 _MOST_LONE_LINES = 4
+_LONGEST_CELL = 12
 _MOST_HEADING_ROWS = 7
 # In points.
 _BESIDE_RULE = 20
@@ -21,13 +22,13 @@ _BESIDE_RULE = 20
 Gap = tuple[float, float]
 
 
-def seeds(pieces: Pieces, prose: Prose, ruling: Ruling) -> Iterator[Row]:
-    """Rows that may be a table's first: those under a rule before the rest, since the rule says how wide they are."""
+def seeds(pieces: Pieces, prose: Prose, ruling: Ruling) -> Iterator[list[Row]]:
+    """Lines that may start a table: those under a rule before the rest, since the rule says how wide they are."""
     yield from _rows_under_rules(pieces, prose, ruling)
     runs = list(_short_runs(pieces, prose))
     for index, run in enumerate(runs):
         if not any(_is_fuller(below, run) for below in runs[index + 1 : index + 4]):
-            yield run
+            yield [run]
 
 
 def _is_fuller(below: Row, run: Row) -> bool:
@@ -37,14 +38,18 @@ def _is_fuller(below: Row, run: Row) -> bool:
     return near and len(below) > len(run) and below[0].box.right < run[0].box.left < below[-1].box.right
 
 
-def _rows_under_rules(pieces: Pieces, prose: Prose, ruling: Ruling) -> Iterator[Row]:
+def _rows_under_rules(pieces: Pieces, prose: Prose, ruling: Ruling) -> Iterator[list[Row]]:
     for at, start, end in ruling.floors:
         above = rows_of(pieces.touching(Box(start, at - _BESIDE_RULE, end, at)))
-        below = rows_of(pieces.touching(Box(start, at, end, at + _BESIDE_RULE)))
-        if above and below and len(prose.lines(above[-1])) > 1:
-            text = box_of((above[-1], below[0]))
-            if start - 2 < text.left and text.right < end + 2 and not all(piece in prose for piece in below[0]):
-                yield below[0] if len(prose.lines(below[0])) > 1 else above[-1]
+        if not above or len(prose.lines(above[-1])) < 2:
+            continue
+        below = rows_of(pieces.touching(Box(start, at, end, at + 2 * _BESIDE_RULE)))
+        first = next((index for index, row in enumerate(below) if len(prose.lines(row)) > 1), None)
+        if first is None or below[0][0].y > at + _BESIDE_RULE or any(map(is_caption, below[:first])):
+            continue
+        text = box_of((above[-1], *below[: first + 1]))
+        if start - 2 < text.left and text.right < end + 2 and not all(piece in prose for piece in below[first]):
+            yield below[: first + 1]
 
 
 def _short_runs(pieces: Pieces, prose: Prose) -> Iterator[Row]:
@@ -64,13 +69,13 @@ def grown_down(rows: list[Row], pieces: Pieces, prose: Prose, reach: float = _FU
     """`reach` is how far away, in ems, the first new row may be."""
     gaps, box = _gaps(rows), box_of(rows)
     grown, lone = list(rows), list[Row]()
-    while gaps and len(lone) <= _MOST_LONE_LINES:
+    while gaps and sum(row[0].box.left < gaps[0][0] for row in lone) <= _MOST_LONE_LINES and len(lone) < _LONGEST_CELL:
         row = _next_row((lone or grown)[-1], box, pieces, prose, reach)
         if not row or _ends_table(row, gaps, box, prose):
             break
         if len(row) == 1:
             lone.append(row)
-        elif _crossed(gaps, row) > (len(gaps) - 1) // 3:
+        elif _crossed(gaps, row) > (len(gaps) - (len(row) < 3)) // 3:
             break
         else:
             grown += [*lone, row]
@@ -88,7 +93,8 @@ def grown_up(rows: list[Row], pieces: Pieces, prose: Prose, reach: float) -> lis
         if not row or _ends_table(row, gaps, box, prose):
             break
         em, titles_section = row[0].size, len(row) == 1 and row[0].box.left < gaps[0][0]
-        if row[0].box.left < box.left - 3 * em or row[-1].box.right > box.right + 3 * em or em > 1.3 * rows[0][0].size:
+        sticks_out = row[0].box.left < box.left - 3 * em or row[-1].box.right > box.right + 3 * em
+        if (sticks_out and len(row) <= len(gaps) / 2 + 0.5) or em > 1.3 * rows[0][0].size:
             break
         if titles_section and any(len(each) > 1 for each in added) and row[0].box.right > gaps[0][1]:
             break
@@ -133,8 +139,10 @@ def with_labels(rows: list[Row], pieces: Pieces, prose: Prose, ruling: Ruling) -
 
 
 def _are_level(others: list[Row], rows: list[Row]) -> bool:
-    shared = len(others) + len(rows) - len(rows_of(row[0] for row in (*others, *rows)))
-    return shared >= 0.7 * max(len(others), 0.8 * len(rows))
+    ends = {row[0] for row in others}
+    lines = rows_of(row[0] for row in (*others, *rows))
+    shared = sum(len(line) > 1 and not ends.isdisjoint(line) and is_level(line) for line in lines)
+    return shared >= max(0.5 * len(others), 0.7 * len(rows) - 1)
 
 
 def _next_row(last: Row, box: Box, pieces: Pieces, prose: Prose, reach: float) -> Row:
@@ -172,7 +180,7 @@ def _last_lines(last: Row, lone: list[Row], gaps: list[Gap]) -> list[Row]:
     above: Piece = last[0]
     for (piece,) in lone:
         goes_on = piece.text[:1].islower() or piece.box.left > gaps[0][0]
-        if not goes_on or piece.y - above.y > 1.4 * piece.size or _crossed(gaps, [piece]):
+        if not goes_on or piece.y - above.y > 1.6 * piece.size or _crossed(gaps, [piece]):
             break
         kept.append([above := piece])
     return kept

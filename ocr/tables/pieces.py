@@ -93,6 +93,15 @@ def rows_of(pieces: Iterable[Piece]) -> list[Row]:
     return [sorted(row, key=lambda piece: piece.box.left) for row in rows]
 
 
+def is_level(row: Row) -> bool:
+    """Cells share their baseline exactly; lines of two columns of a page only come close."""
+    words = [piece for piece in row if piece.words[0].kind == "text" and piece.line.direction in ("ltr", "rtl")]
+    if len(words) < 2 or words[0].line.scanned:
+        return True
+    sizes, heights = [piece.size for piece in words], [piece.y for piece in words]
+    return max(heights) - min(heights) < 0.07 * max(sizes) + 0.5 * (max(sizes) - min(sizes))
+
+
 def box_of(rows: Iterable[Row]) -> Box:
     return Box.around(piece.box for row in rows for piece in row)
 
@@ -104,8 +113,9 @@ def side_by_side(left: Piece, right: Piece) -> Piece:
 
 
 def with_signs_attached(row: Row, ruling: Ruling) -> Row:
-    """A currency sign or a bullet is often set far from what it belongs to."""
-    if _LEADER_DOTS <= sum(piece.text == "." for piece in row) < len(row) and row[-1].text != ".":
+    """A currency sign or a bullet is often set far from what it belongs to. Widely spaced leaders are dropped."""
+    dots = [piece for piece in row if piece.text == "."]
+    if len(dots) < len(row) and sum(b.box.left - a.box.right < 1.5 * a.size for a, b in pairwise(dots)) >= _LEADER_DOTS:
         row = [piece for piece in row if piece.text != "."]
     attached = row[:1]
     for piece in row[1:]:

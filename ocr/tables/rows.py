@@ -40,7 +40,7 @@ def grid_of(rows: list[Row], ruling: Ruling) -> Grid | None:
 
 def _widen_section_titles(grid: Grid) -> None:
     """If one label that has its row to itself runs over several columns, they all stand across the table."""
-    counts = Counter(row for entry in grid.entries for row in range(entry.top, entry.bottom + 1))
+    counts = Counter(row for entry in grid.entries for row in entry.rows)
     titles = [
         e for e in grid.entries if e.top >= grid.head and not e.first and e.top == e.bottom and counts[e.top] == 1
     ]
@@ -74,10 +74,11 @@ def _row_lines(entries: list[Entry], layout: Layout, wrapping: Wrapping) -> list
 
 def _pitch(entries: list[Entry]) -> float:
     """From one row to the next, in the fullest column."""
-    heights = defaultdict(list)
+    heights: dict[int, list[float]] = defaultdict(list)
     for entry in entries:
         heights[entry.first].append(entry.y)
-    return median([b - a for a, b in pairwise(max(heights.values(), key=len))] or [0])
+    fullest = max(heights.values(), key=len)
+    return median([b - a for a, b in pairwise(fullest)] or [0])
 
 
 def _are_one_row(upper: int, lower: int, layout: Layout, wrapping: Wrapping, pitch: float) -> bool:
@@ -94,10 +95,10 @@ class _Lengthener:
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
-        self._cells = {(r, c): e for e in grid.entries for r in range(e.top, e.bottom + 1) for c in e.columns}
-        heights = defaultdict(list)
+        self._cells = grid.holders()
+        heights: dict[int, list[float]] = defaultdict(list)
         for entry in sorted(grid.entries, key=lambda entry: entry.bottom - entry.top):
-            for row in range(entry.top, entry.bottom + 1):
+            for row in entry.rows:
                 if entry.top == entry.bottom or not heights[row]:
                     heights[row].append(entry.y)
         self._y = [median(heights[row]) for row in range(grid.height)]

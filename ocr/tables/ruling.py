@@ -49,11 +49,12 @@ class Ruling:
         near = box.grown(box.height / 100 + 12)
         floors = [s for s in between(self.floors, near.top, near.bottom) if s.end > box.left and s.start < box.right]
         walls = [s for s in between(self.walls, near.left, near.right) if s.end > box.top and s.start < box.bottom]
-        if walls and len(floors) > 3:
-            return Ruling(floors, walls, [])
         # Word processors shade each line of a cell apart, so an edge must be wider than any one cell.
         least = 0.97 if floors else 0.75
         edges = [s for s in between(self.shade_edges, box.top, box.bottom) if covered([s], box.left, box.right) > least]
+        if walls and len(floors) > 3:  # only a shaded heading may lack its rule
+            first_rule = next((floor.at for floor in floors if floor.at > box.top), box.top)
+            edges = [edge for edge in edges if edge.at < first_rule - 2 * _ALONG][-1:]
         return Ruling(sorted(floors + edges), walls, edges)
 
     def walls_at(self, y: float, left: float, right: float) -> list[float]:

@@ -29,7 +29,16 @@ class Wrapping:
 
     def entries(self) -> list[Entry]:
         """Each with all its lines."""
-        joins = [pair for index, pairs in enumerate(self._pairs) for pair in self._joins(index, pairs)]
+        joins: list[Pair] = []
+        starts: dict[Entry, int] = {}
+        for index, pairs in enumerate(self._pairs):
+            # A cell that began beside one row's numbers does not go on beside the next row's.
+            numbered = max((upper.top for upper, lower in pairs if _are_two_values(upper, lower)), default=-1)
+            for upper, lower in self._joins(index, pairs):
+                start = starts.get(upper, upper.top)
+                if start > numbered or start == upper.top or self.row_ruled or index < self._layout.head:
+                    starts[lower] = start
+                    joins.append((upper, lower))
         for upper, lower in reversed(joins):
             upper.lines += lower.lines
             upper.bottom = lower.bottom
@@ -81,7 +90,7 @@ class Wrapping:
         body = range(self._layout.head, len(self._lines))
         filled = {self.bands[index] for index in body if len(self._lines[index]) > 1}
         self._stacks = {self.bands[index] for index in body if self._starts_numbers(index)}
-        walled = all(column.wall is not None for column in self._layout.columns[1:])
+        walled = self._layout.is_walled
         starts = Counter(self.bands[index] for index in body if self._starts_words(index, walled))
         stacked = Counter(self.bands[index] for index in body if len(self._pairs[index]) > 1)
         listed = {band for band, count in starts.items() if count > stacked[band] / 2}
@@ -143,6 +152,8 @@ class Wrapping:
     def _goes_on(self, index: int, pairs: list[Pair]) -> bool:
         if any(_are_two_values(*pair) for pair in pairs):
             return False
+        if any(lower.lines[0].size > 1.15 * upper.lines[0].size for upper, lower in pairs):
+            return False
         line, upper_line = self._lines[index], self._lines[pairs[0][0].top]
         numbered = any(lower.is_value and not _is_aside(upper, lower) for upper, lower in pairs)
         if numbered and not any(len(upper.lines[0].words) > 3 for upper, _ in pairs):
@@ -188,7 +199,7 @@ class Wrapping:
             return True
         starts_small = below.words[0].kind == "text" and (below.text[:1].islower() or below.text[:1] in "(&")
         wordy = len(above.words) > 1 or above.text[:1].isupper() or upper.first in self._capitalised
-        return starts_small and wordy and self._is_full(upper, lower)
+        return starts_small and (below.size < 0.9 * above.size or (wordy and self._is_full(upper, lower)))
 
     def _is_full(self, upper: Entry, lower: Entry) -> bool:
         """Whether the lower line's first word would not have fitted on the upper line."""
