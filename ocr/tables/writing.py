@@ -5,6 +5,9 @@ from html import escape
 
 from ocr.spans import Span, markdown_text, plain_text
 
+# Inside HTML a backslash escapes nothing, so what could open a formula is written as an entity.
+_FORMULA_MARKS = str.maketrans({"$": "&#36;", "\\": "&#92;"})
+
 
 @dataclass(frozen=True, slots=True)
 class Cell:
@@ -43,5 +46,9 @@ def table_markdown(rows: list[list[Cell]]) -> str:
 
 def _html_cell(cell: Cell) -> str:
     extents = (f' {name}="{size}"' for name, size in (("colspan", cell.columns), ("rowspan", cell.rows)) if size > 1)
-    spans = (span if span.style == "formula" else Span(span.text.replace("$", "\\$")) for span in cell.spans)
-    return f"<{cell.tag}{''.join(extents)}>{escape(plain_text(spans), quote=False)}</{cell.tag}>"
+    return f"<{cell.tag}{''.join(extents)}>{plain_text(map(_html_span, cell.spans))}</{cell.tag}>"
+
+
+def _html_span(span: Span) -> Span:
+    html = escape(span.text, quote=False)
+    return span._replace(text=html) if span.style == "formula" else Span(html.translate(_FORMULA_MARKS))
