@@ -13,6 +13,7 @@ _GRID = 80
 _MOST_FIGURES = 24
 _FEWEST_CURVES = 6
 _PROSE_LETTERS = 45
+_SUBCAPTION = re.compile(r"\([a-z]\) \S")
 _TICK = re.compile(r"[-−–$€£]*\d[\d.,]*\s?[%kKMB]?\$?")
 
 
@@ -25,7 +26,7 @@ def find_figures(sheet: Sheet, stacks: Sequence[Sequence[Row]], body: float) -> 
     captions = [stack[0].box for stack in stacks if FIGURE_CAPTION.match(stack[0].text)]
     if not captions and len(sheet.curves) < _FEWEST_CURVES:
         return []
-    free = [(Box.around(row.box for row in stack), stack) for stack in stacks if not CAPTION.match(stack[0].text)]
+    free = [(Box.around(row.box for row in stack), stack) for stack in stacks if not _is_caption(stack[0])]
     areas = [area for area in _drawn_areas(sheet) if min(area.width, area.height) > 2.5 * body]
     figures = []
     for area in sorted(areas, key=lambda area: -area.area)[:_MOST_FIGURES]:
@@ -44,6 +45,10 @@ def find_figures(sheet: Sheet, stacks: Sequence[Sequence[Row]], body: float) -> 
     return figures
 
 
+def _is_caption(row: Row) -> bool:
+    return bool(CAPTION.match(row.text) or _SUBCAPTION.match(row.text))
+
+
 def _is_label(stack: Sequence[Row], body: float) -> bool:
     if any(row.size > 1.3 * body or SURE_BULLET.match(row.text) for row in stack):
         return False
@@ -60,7 +65,7 @@ def _belongs(box: Box, stack: Sequence[Row], area: Box, body: float) -> bool:
 
 def _is_chart(sheet: Sheet, area: Box, rows: Sequence[Row], body: float) -> bool:
     """Without a caption, words among shapes may be all that a slide says, so it takes small type or a scale."""
-    small = sum(row.size < 0.88 * body for row in rows) > 0.7 * len(rows)
+    small = sum(row.size < 0.88 * body and not row.scanned for row in rows) > 0.7 * len(rows)
     scaled = sum(bool(_TICK.fullmatch(row.text)) for row in rows) >= max(5, 0.4 * len(rows))
     sample = sheet.curves[:: len(sheet.curves) // 2000 + 1]
     terse = _letters(rows) < 14 * len(rows)

@@ -12,6 +12,7 @@ from ocr.layout.rows import Row
 
 Spans = list[tuple[float, float]]
 
+MOST_COLUMNS = 30
 # In type sizes.
 _NARROWEST_GUTTER = 0.35
 _NARROWEST_COLUMN = 4.5
@@ -28,6 +29,16 @@ class Piece(NamedTuple):
     table: Block | None = None
 
     @property
+    def is_caption(self) -> bool:
+        return bool(self.rows and CAPTION.match(self.rows[0].text))
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether its lines mostly go on from one another, as the lines of a form or a list do not."""
+        going_on = sum(row.text[0].isalpha() and not row.text[0].isupper() for row in self.rows[1:])
+        return len(self.rows) > 1 and going_on >= 0.3 * len(self.rows) and self.box.width > 6 * self.rows[0].size
+
+    @property
     def number(self) -> int | None:
         match = _NUMBERED.match(self.rows[0].text) if self.rows else None
         return int(match[1]) if match else None
@@ -38,7 +49,7 @@ def rows_in(pieces: Iterable[Piece]) -> list[Row]:
 
 
 def covered(spans: Spans, size: float) -> Spans:
-    """The stretches of x that the spans cover, with a gutter's width or more between them."""
+    """The stretches that the spans cover, with a gutter's width or more between them."""
     stretches: Spans = []
     for left, right in sorted(spans):
         if stretches and left < stretches[-1][1] + _NARROWEST_GUTTER * size:
@@ -51,6 +62,8 @@ def covered(spans: Spans, size: float) -> Spans:
 def columns_of(pieces: Sequence[Piece], size: float) -> list[list[Piece]]:
     """The pieces by column, from the left."""
     starts = [left for left, _ in covered([(piece.box.left, piece.box.right) for piece in pieces], size)]
+    if len(starts) > MOST_COLUMNS:
+        return [list(pieces)]
     bands: list[list[Piece]] = [[] for _ in starts]
     for piece in pieces:
         bands[bisect_right(starts, piece.box.left) - 1].append(piece)
@@ -71,7 +84,9 @@ def _share_rows(left: Sequence[Piece], right: Sequence[Piece], size: float) -> b
     few, many = rows_in(fewer), rows_in(more)
     if not few or any(piece.table for piece in fewer):
         return False
-    if CAPTION.match(few[0].text) and CAPTION.match(many[0].text):
+    if _side_by_side(left, right) < 0.3:
+        return True
+    if any(piece.is_caption for piece in right):
         return False
     narrow, wide = sorted((_width(left) / size, _width(right) / size))
     if _level_share(few, many) < 0.7:
@@ -85,6 +100,15 @@ def _share_rows(left: Sequence[Piece], right: Sequence[Piece], size: float) -> b
     keys = sum(row.text.endswith((":", "：")) for row in rows_in(left))
     sparse = len(few) < 1.4 * sum(bool(piece.rows) for piece in fewer) and _width(fewer) < 1.5 * _width(more)
     return sparse or keys > len(rows_in(left)) / 2
+
+
+def _side_by_side(left: Sequence[Piece], right: Sequence[Piece]) -> float:
+    """The share of the shorter band's height that has the other beside it. Short lines round a formula have none."""
+    heights = [
+        sum(bottom - top for top, bottom in covered([(piece.box.top, piece.box.bottom) for piece in band], 0))
+        for band in (left, right, [*left, *right])
+    ]
+    return (heights[0] + heights[1] - heights[2]) / max(min(heights[:2]), 1)
 
 
 def _is_figures(rows: Sequence[Row]) -> bool:

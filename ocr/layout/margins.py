@@ -1,8 +1,7 @@
-"""Finds running heads, feet and line numbers from one page alone."""
+"""Finds running heads and feet from one page alone."""
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from ocr.geometry import Box
@@ -14,12 +13,29 @@ from ocr.sheet import Sheet
 # Shares of the page's height: where only margins lie, where a head may, and where a bare page number may.
 _OUTER, _INNER, _NUMBER_ZONE = 0.085, 0.16, 0.25
 _MOST_LINES = 4
-_FEWEST_LINE_NUMBERS = 5
+_SMALL = 0.93
+_TABLE_NOTE = re.compile(r"(?:Source|Note)s?\b")
 _IMPRINT = re.compile(
     r"©|\(c\) ?\d{4}|copyright|rights reserved|www\.|https?:|\bdoi\b|\bis[sb]n\b|\bvol(?:\.|ume) ?\d|download"
     r"|\bpage \d|\bpp\. ?\d|preprint|confidential|\bet al\.?$|\(\d{4}\),? \d+|\d{4}; ?\d+|\bjournal\b|proceedings",
     re.IGNORECASE,
 )
+
+
+class _Band(NamedTuple):
+    """Lines along an edge of the page, the outermost first."""
+
+    lines: Sequence[Sequence[Row]]
+    next_line: Sequence[Row]
+    reach: float
+    """From the edge to its inner side, in points."""
+    gap: float
+    """To whatever comes next, in sizes of the running text."""
+    outermost: bool
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for line in self.lines for row in line]
 
 
 class Margin(NamedTuple):
@@ -30,130 +46,105 @@ class Margin(NamedTuple):
     at_top: bool
 
     def rows_in(self, rows: Sequence[Row]) -> list[Row]:
-        levels = baselines(rows)[:: 1 if self.at_top else -1]
-        found: list[Row] = []
-        start = 0
-        for end in range(1, min(len(levels), _MOST_LINES) + 1):
-            band = [row for level in levels[start:end] for row in level]
-            inner = max(self._depths(row.box)[1] for row in band)
-            rest = [*self.others, *(row.box for level in levels[end : end + 2] for row in level)]
-            if _is_folio(band) and any(_is_just_after(band[0], box) for box in rest):
+        lines = baselines(rows)[:: 1 if self.at_top else -1]
+        taken = 0
+        for end in range(1, min(len(lines), _MOST_LINES) + 1):
+            band = self._band(lines, taken, end)
+            if not self._is_parted(band):
                 continue
-            gap = min((self._depths(box)[0] for box in rest), default=inner + 10 * self.body) - inner
-            tabular = end < len(levels) and self._is_numbered(levels[end])
-            if gap < (1.5 if tabular else -0.2 if self._is_numbered(band) or _is_folio(band) else 0.5) * self.body:
-                continue
-            if self._is_furniture(band, inner, gap, first=not found, alone=not rest):
-                found += band
-                start = end
-            elif not self._is_small_print(band, inner):
+            if self._is_furniture(band):
+                taken = end
+            elif not self._is_small_print(band.rows):
                 break
-        return found
+        return [row for line in lines[:taken] for row in line]
 
-    def _depths(self, box: Box) -> tuple[float, float]:
-        """How far the box's outer and inner sides are from this edge of the page."""
+    def _band(self, lines: Sequence[Sequence[Row]], start: int, end: int) -> _Band:
+        reach = max(self._distances(row.box)[1] for line in lines[start:end] for row in line)
+        rest = [*self.others, *(row.box for line in lines[end : end + 2] for row in line)]
+        nearest = min((self._distances(box)[0] for box in rest), default=float("inf"))
+        next_line = lines[end] if end < len(lines) else ()
+        return _Band(lines[start:end], next_line, reach, (nearest - reach) / self.body, start == 0)
+
+    def _distances(self, box: Box) -> tuple[float, float]:
+        """From this edge of the page to the box's outer and inner sides."""
         bounds = self.sheet.bounds
         if self.at_top:
             return box.top - bounds.top, box.bottom - bounds.top
         return bounds.bottom - box.bottom, bounds.bottom - box.top
 
-    def _is_furniture(self, band: Sequence[Row], inner: float, gap: float, *, first: bool, alone: bool) -> bool:
-        depth = (inner - band[0].size / 2) / self.sheet.bounds.height
-        if depth > _NUMBER_ZONE or any(row.display and not row.text.strip("$").isdigit() for row in band):
-            return False
-        if all(number_alone(row.text) for row in band):
-            return len(band) <= 2 and band[0].size < 1.7 * self.body and (first or depth < _INNER)
-        if _is_folio(baselines(band)[-1 if self.at_top else 0]) and self._is_small_print(band[:-1], inner):
-            return True  # whatever lies beyond the page number
-        if alone or depth > _INNER or any(map(self._is_content, band)):
-            return False
-        numbered = self._is_numbered(band)
-        largest = max(row.size for row in band) / max(self.body, USUAL_SIZE) / (1.15 if band[0].scanned else 1)
-        imprint = any(_IMPRINT.search(row.text) for row in band)
-        if largest > (1.45 if numbered or imprint else 1.12):
-            return False
-        if numbered and (first or depth < _OUTER):
-            return True
-        if imprint and (depth < _OUTER or largest < 0.95):
-            return True
-        return self._stands_apart(band, depth, gap / self.body, inner, small=largest < 0.93, first=first)
+    def _depth(self, band: _Band) -> float:
+        return (band.reach - band.lines[-1][0].size / 2) / max(self.sheet.bounds.height, 1)
 
-    def _is_small_print(self, band: Sequence[Row], inner: float) -> bool:
-        small = all(row.size < 0.93 * self.body and not self._is_content(row) for row in band)
-        return small and inner < _INNER * self.sheet.bounds.height
+    def _is_parted(self, band: _Band) -> bool:
+        if self._is_numbered(band.next_line):  # the rows of a table look numbered too
+            return band.gap >= 1.5
+        rows = band.rows
+        # A bare number may also be a paragraph's last line.
+        folio = _is_folio(rows) and all(abs(row.box.left - rows[0].box.left) > 3 * row.size for row in band.next_line)
+        return band.gap >= (-0.2 if folio or self._is_numbered(rows) else 0.5)
 
-    def _stands_apart(
-        self, band: Sequence[Row], depth: float, gap: float, inner: float, *, small: bool, first: bool
-    ) -> bool:
-        lines = len(baselines(band))
-        longest = max(band, key=lambda row: len(row.text))
-        if lines > 2 or (_is_sentence(longest.text) and not (small and depth < _OUTER and gap > 1.5)):
+    def _is_furniture(self, band: _Band) -> bool:
+        rows, depth = band.rows, self._depth(band)
+        if depth > _NUMBER_ZONE or any(row.display for row in rows):
             return False
-        spread = len(band) > lines
-        ruled = self._is_ruled(inner, gap * self.body)
-        titled = (
-            self.at_top and not small and not spread and (longest.bold or markers.SECTION_NUMBER.match(longest.text))
-        )
-        if titled:
-            return depth < 0.055 and gap > 1.5 and not markers.SECTION_NUMBER.match(longest.text)
+        if all(number_alone(row.text) for row in rows):
+            modest = rows[0].size < 1.7 * max(self.body, USUAL_SIZE)
+            return len(rows) <= 2 and modest and (band.outermost or depth < _INNER)
+        if depth < _INNER and _is_folio(band.lines[-1]) and self._is_small_print(rows[:-1]):
+            return True  # it lies beyond the page number
+        if band.gap == float("inf") or depth > _INNER or any(map(self._is_content, rows)):
+            return False
+        numbered = self._is_numbered(rows)
+        imprint = any(_IMPRINT.search(row.text) for row in rows)
+        scale = max(row.size for row in rows) / max(self.body, USUAL_SIZE) / (1.15 if rows[0].scanned else 1)
+        if scale > (1.45 if numbered or imprint else 1.12):
+            return False
+        if (numbered and band.outermost) or (imprint and scale < 0.95) or ((numbered or imprint) and depth < _OUTER):
+            return True
+        return len(band.lines) <= 2 and self._stands_apart(band, small=scale < _SMALL)
+
+    def _stands_apart(self, band: _Band, *, small: bool) -> bool:
+        """For words that say nothing of what they are."""
+        longest, depth = max(band.rows, key=lambda row: len(row.text)), self._depth(band)
+        if _is_sentence(longest.text):
+            return small and depth < _OUTER and band.gap > 1.5
+        wide_gaps = len(band.rows) - len(band.lines)
+        # No heading comes before half a sentence, or last on a page.
+        no_heading = any(row.text[0].islower() for row in band.next_line) if self.at_top else longest.bold
+        sectioned = markers.SECTION_NUMBER.match(longest.text) or markers.CHAPTER.match(longest.text)
+        if self.at_top and (longest.bold or sectioned) and not (small or wide_gaps or no_heading):
+            return depth < 0.055 and band.gap > 1.5 and not sectioned
+        ruled = self._is_ruled(band)
         if depth < _OUTER:
-            return gap > 1.2 or ruled or (small and gap > 0.7)
-        ends_in_number = bool(numbers_within(longest.text))
-        flush_right = longest.box.left > self.sheet.bounds.left + 0.35 * self.sheet.bounds.width
-        stranded = longest.bold and not self.at_top  # no heading ends a page
-        signs = small + spread + ruled + ends_in_number + flush_right + stranded + (gap > 2.5)
-        return first and lines == 1 and gap > 0.8 and signs >= 2
+            return band.gap > 1.2 or ruled or (small and band.gap > 0.7)
+        set_right = longest.box.left > self.sheet.bounds.left + 0.35 * self.sheet.bounds.width
+        shouts = no_heading and longest.text.isupper()
+        signs = (small, ruled, set_right, no_heading, shouts, band.gap > 2.5, bool(numbers_within(longest.text)))
+        return band.outermost and len(band.lines) == 1 and band.gap > 0.8 and sum(signs) + min(wide_gaps, 2) >= 2
+
+    def _is_small_print(self, rows: Sequence[Row]) -> bool:
+        return all(row.size < _SMALL * self.body and not self._is_content(row) for row in rows)
 
     def _is_content(self, row: Row) -> bool:
-        if markers.CAPTION.match(row.text) or markers.LEADERS.search(row.text):
+        text = row.text
+        if markers.CAPTION.match(text) or markers.LEADERS.search(text) or markers.SURE_BULLET.match(text):
             return True
-        if self.at_top:
-            return bool(markers.SURE_BULLET.match(row.text))
-        noted = row.words[0].raised or markers.FOOTNOTE_SIGN.match(row.text) or markers.COUNTER.match(row.text)
-        return bool(noted or markers.SURE_BULLET.match(row.text) or re.match(r"(?:Source|Note)s?\b", row.text))
+        noted = markers.FOOTNOTE_SIGN.match(text) or markers.COUNTER.match(text) or _TABLE_NOTE.match(text)
+        return not self.at_top and bool(noted or row.words[0].raised)
 
-    def _is_numbered(self, band: Sequence[Row]) -> bool:
-        """Whether the band is one line with a page number set well apart from its words."""
-        if not 1 < len(band) <= 4 or len(baselines(band)) > 1:
+    def _is_numbered(self, rows: Sequence[Row]) -> bool:
+        """Whether they are one line with a page number set well apart from its words."""
+        if not 1 < len(rows) <= 4 or len(baselines(rows)) > 1:
             return False
-        if any(row.text[0].islower() and _is_sentence(row.text) for row in band):
+        if any(row.text[0].islower() and _is_sentence(row.text) for row in rows):
             return False
-        ordered = sorted(band, key=lambda row: row.box.left)
-        gaps = [(b.box.left - a.box.right) / self.body for a, b in pairwise(ordered)]
-        # A section's number stands close before its title.
-        opens = number_alone(ordered[0].text) and (gaps[0] > 3 or not (self.at_top and ordered[1].bold))
-        return bool(opens or any(number_alone(row.text) for row in ordered[1:]))
+        first, second, *rest = sorted(rows, key=lambda row: row.box.left)
+        section = self.at_top and second.bold and second.box.left - first.box.right < 3 * self.body
+        return any(number_alone(row.text) for row in ([second, *rest] if section else rows))
 
-    def _is_ruled(self, inner: float, gap: float) -> bool:
+    def _is_ruled(self, band: _Band) -> bool:
         wide = (rule for rule in self.sheet.rules if rule.width > 0.5 * self.sheet.bounds.width)
-        return any(inner - 2 < self._depths(rule)[0] < inner + min(gap, 1.2 * self.body) for rule in wide)
-
-
-def line_numbers(rows: Sequence[Row]) -> list[Row]:
-    """Numbers that count the lines of a manuscript, in a file down the margin."""
-    numbers = [row for row in rows if row.text.isdecimal() and len(row.text) < 6]
-    prose = [row.box for row in rows if len(row.text) > 12]
-    if len(numbers) < _FEWEST_LINE_NUMBERS or not prose:
-        return []
-    block = Box.around(prose)
-    before = [row for row in numbers if row.box.right < block.left]
-    after = [row for row in numbers if row.box.left > block.right]
-    return [row for file in (before, after) if _counts_lines(file) for row in file]
-
-
-def _counts_lines(file: list[Row]) -> bool:
-    file.sort(key=lambda row: row.middle)
-    steps = [(int(b.text) - int(a.text), (b.middle - a.middle) / b.size) for a, b in pairwise(file)]
-    regular = sum(step in (1, 5) and distance < 4.5 * step for step, distance in steps)
-    enough = _FEWEST_LINE_NUMBERS * (2 if steps and steps[0][0] == 1 else 1)
-    return len(file) >= enough and regular >= 0.75 * len(steps)
-
-
-def _is_just_after(row: Row, box: Box) -> bool:
-    """A number may be the last line of a paragraph, or a cell under a table's."""
-    return (
-        row.box.overlap_y(box) > -0.5 * row.size and row.box.overlap_x(box) > 0 and row.box.left < box.left + row.size
-    )
+        return any(-2 < self._distances(rule)[0] - band.reach < min(band.gap, 1.2) * self.body for rule in wide)
 
 
 def _is_folio(band: Sequence[Row]) -> bool:
@@ -161,7 +152,7 @@ def _is_folio(band: Sequence[Row]) -> bool:
 
 
 def _is_sentence(text: str) -> bool:
-    words = text.split()
+    words = [word for word in text.split() if len(word) > 1]
     lower = sum(word[0].islower() for word in words)
     if text[0].islower() and not _IMPRINT.search(text):
         return len(words) > 3 or markers.ends_sentence(text)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ocr.blocks import Block
 from ocr.geometry import Box
-from ocr.layout.gutters import Piece, Spans, columns_of, covered, rows_in
-from ocr.layout.rows import Row, baselines, merged
+from ocr.layout.gutters import MOST_COLUMNS, Piece, Spans, columns_of, covered, rows_in
+from ocr.layout.insets import insets_among
+from ocr.layout.rows import Row, baselines, merged, mostly_rtl
 
 _DEEPEST_CUT = 16
 _MOST_TANGLED = 40
@@ -21,9 +22,12 @@ class Column(NamedTuple):
     items: list[Row | Block]
 
 
-def in_reading_order(pieces: Sequence[Piece], size: float, *, rtl: bool) -> list[Column]:
+def in_reading_order(pieces: Sequence[Piece], size: float) -> list[Column]:
     columns: list[Column] = []
-    for box, items in _Cutter(size, rtl).cut(pieces, _around(pieces), 0) if pieces else ():
+    insets = insets_among(pieces, size)
+    taken = set(map(id, insets))
+    parts = filter(None, ([piece for piece in pieces if id(piece) not in taken], insets))
+    for box, items in (column for part in parts for column in _Cutter(size).cut(part, _around(part), 0)):
         if columns and columns[-1].box is box:
             columns[-1].items.extend(items)
         elif items:
@@ -33,7 +37,6 @@ def in_reading_order(pieces: Sequence[Piece], size: float, *, rtl: bool) -> list
 
 class _Cutter(NamedTuple):
     size: float
-    rtl: bool
 
     def cut(self, pieces: Sequence[Piece], column: Box, depth: int) -> Iterator[Column]:
         if len(pieces) == 1 or depth > _DEEPEST_CUT:
@@ -50,7 +53,7 @@ class _Cutter(NamedTuple):
     def _cut_columns(
         self, pieces: Sequence[Piece], bands: list[list[Piece]], column: Box, depth: int
     ) -> Iterator[Column]:
-        if self.rtl:
+        if _is_rtl(pieces):
             bands.reverse()
         if tiers := _numbered_across(pieces, bands):
             for tier in tiers:
@@ -78,7 +81,7 @@ class _Cutter(NamedTuple):
         """The spans with the strip's, or nothing if that closes the gutters of either."""
         own = self._spans(strip)
         together = covered([*spans, *own], self.size)
-        shared = len(together) > 1 and _keeps_gutter(spans, together) and _keeps_gutter(own, together)
+        shared = 1 < len(together) <= MOST_COLUMNS and _keeps_gutter(spans, together) and _keeps_gutter(own, together)
         return together if shared else []
 
     def _spans(self, strip: Sequence[Piece]) -> Spans:
@@ -87,7 +90,7 @@ class _Cutter(NamedTuple):
     def _trimmed(self, strips: list[list[Piece]], start: int, end: int, spans: Spans) -> list[list[Piece]]:
         """Parts a date line over the columns, and the next section's heading under them, from the columns."""
         first, last = start, end
-        opening = spans[-1 if self.rtl else 0]
+        opening = spans[-1 if _is_rtl([piece for strip in strips[start:end] for piece in strip]) else 0]
         while first + 1 < last and self._is_lone(strips[first]) and not _reaches(strips[first], opening):
             first += 1
         for index in range(last - 1, max(first, last - 4), -1):
@@ -107,7 +110,9 @@ class _Cutter(NamedTuple):
         if 0 < len(worded) < len(pieces):
             yield from self.cut(worded, column, depth + 1)
             return
-        tall = [piece for piece in pieces if len(piece.rows) > 2 or piece.table]
+        tall = [
+            piece for piece in pieces if (len(piece.rows) > 2 and piece.is_prose) or piece.table or piece.is_caption
+        ]
         if len(tall) < 2 or len(pieces) > _MOST_TANGLED or len(self._spans(pieces)) > 1:
             yield Column(column, _by_rows(pieces))
             return
@@ -166,6 +171,10 @@ def _by_rows(pieces: Sequence[Piece]) -> list[Row | Block]:
         for row in sorted(level, key=lambda row: row.box.left) if apart else [merged(level)]:
             placed.append((level[0].middle, row))
     return [item for _, item in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _is_rtl(pieces: Sequence[Piece]) -> bool:
+    return mostly_rtl(rows_in(pieces))
 
 
 def _reaches(strip: Sequence[Piece], span: tuple[float, float]) -> bool:

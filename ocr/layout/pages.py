@@ -11,7 +11,8 @@ from ocr.layout.drop_caps import with_initials_joined
 from ocr.layout.figures import find_figures
 from ocr.layout.flow import Item, flowing
 from ocr.layout.gutters import Piece
-from ocr.layout.margins import Margin, line_numbers
+from ocr.layout.line_numbers import line_numbers
+from ocr.layout.margins import Margin
 from ocr.layout.order import in_reading_order
 from ocr.layout.paragraphs import Paragraph, paragraphs_of
 from ocr.layout.roles import assign_roles
@@ -65,19 +66,18 @@ def _content(
     pieces = _pieces(with_drawn_bullets([stack for stack in stacks if stack[0] not in labels], sheet))
     pieces += [Piece(table.box, table=table) for table in tables if table.box]
     pieces += map(Piece, _barriers(sheet, [figure.box for figure in figures], pieces, body))
-    rtl = sum(len(row.text) * (1 if row.rtl else -1) for row in level) > 0
-    items = _read(pieces, leading, body, sheet.rules, rtl=rtl)
+    items = _read(pieces, leading, body, sheet.rules)
     if upright:
         stacks, leading = stacked(mended(upright))
         top = page_box(upright).top
         over = sum(1 for item in items if isinstance(item, Paragraph) and item.rows[0].middle < top)
-        items[over:over] = _read(_pieces(stacks), leading, body, [turned(rule) for rule in sheet.rules], rtl=False)
+        items[over:over] = _read(_pieces(stacks), leading, body, [turned(rule) for rule in sheet.rules])
     return items, [[merged(rows) for rows in baselines(figure.labels)] for figure in figures]
 
 
-def _read(pieces: Sequence[Piece], leading: Leading, body: float, rules: Sequence[Box], *, rtl: bool) -> list[Item]:
+def _read(pieces: Sequence[Piece], leading: Leading, body: float, rules: Sequence[Box]) -> list[Item]:
     items: list[Item] = []
-    for column in in_reading_order(pieces, body, rtl=rtl):
+    for column in in_reading_order(pieces, body):
         for _, run in groupby(column.items, type):
             members = list(run)
             items += [table for table in members if isinstance(table, Block)]
@@ -105,7 +105,7 @@ def _fragments(rows: Sequence[Row]) -> list[list[Row]]:
 
 def _is_blank_line(row: Row) -> bool:
     """Dots or underscores that stand for a rule."""
-    return len(row.text) > 12 and not row.mono and not row.text.strip(". ·…_")
+    return len(row.text) > 6 and not row.mono and not row.text.strip(". ·…_")
 
 
 def _without(rows: Sequence[Row], unwanted: Sequence[Row]) -> list[Row]:

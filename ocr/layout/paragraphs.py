@@ -9,7 +9,7 @@ from ocr.blocks import BlockKind
 from ocr.geometry import Box
 from ocr.layout import markers
 from ocr.layout.page_numbers import number_alone
-from ocr.layout.rows import Row
+from ocr.layout.rows import Row, mostly_rtl
 from ocr.layout.stacks import Leading
 
 # In type sizes.
@@ -38,10 +38,11 @@ class Paragraph:
 
 
 def paragraphs_of(rows: Sequence[Row], column: Box, leading: Leading, body: float) -> Iterator[Paragraph]:
-    if sum(row.rtl for row in rows) > len(rows) / 2:
+    if mostly_rtl(rows):
         rows, column = [replace(row, box=_mirrored(row.box)) for row in rows], _mirrored(column)
     for run in _runs(rows, leading):
-        edge = max(row.box.right for row in run)
+        rights = sorted(row.box.right for row in run)
+        edge = rights[-2 if len(run) > 4 and rights[-2] - rights[-3] < 1 else -1]  # one line may overrun the margin
         if len(run) < 3 or edge - column.left < 0.6 * column.width:
             edge = max(edge, column.right - (min(row.box.left for row in run) - column.left))
         current = [run[0]]
@@ -51,14 +52,21 @@ def paragraphs_of(rows: Sequence[Row], column: Box, leading: Leading, body: floa
                 current = []
             current.append(row)
         last = current[-1]
-        yield Paragraph(current, column, last.box.right > edge - max(2 * last.size, 0.15 * column.width))
+        margin = edge if len(current) > 2 else column.right
+        yield Paragraph(current, column, last.box.right > margin - max(2 * last.size, 0.15 * column.width))
 
 
 def is_contents_entry(row: Row) -> bool:
     """A title that leads to a page number, by dots or across a wide gap."""
     if len(row.words) < 2 or row.mono or not number_alone(row.words[-1].text.lstrip(".…· ")[-8:].rpartition(".")[2]):
         return False
-    return bool(markers.LEADERS.search(row.text)) or row.words[-1].box.left - row.words[-2].box.right > 4 * row.size
+    return (
+        bool(markers.LEADERS.search(row.text))
+        or (len(row.lines) < 4
+        and row.words[-1].kind == "text"
+        and not row.words[-2].text[-1:].isdigit()
+        and row.words[-1].box.left - row.words[-2].box.right > 4 * row.size)
+    )
 
 
 def _is_tabbed(row: Row) -> bool:
@@ -88,7 +96,8 @@ def _alike(over: Row, row: Row) -> bool:
         return True
     # A line that is mostly code, a formula or small capitals has another size than its paragraph.
     close = max(row.size, over.size) < (1.8 if row.scanned else 1.3) * min(row.size, over.size)
-    return close and _runs_on(over, row) and not over.bold
+    mixed = any(word.mono or word.kind != "text" for word in (*over.words, *row.words))
+    return close and not over.bold and (_runs_on(over, row) or (mixed and over.box.width > 15 * over.size))
 
 
 def _pitch(over: Row, row: Row) -> float:
@@ -112,7 +121,9 @@ def _is_spaced(over: Row, row: Row, pitches: Sequence[float], index: int, leadin
 
 
 def _runs_on(over: Row, row: Row) -> bool:
-    return row.text[0].islower() and not markers.ends_sentence(over.text) and not markers.COUNTER.match(row.text)
+    if not row.text[0].islower() or markers.COUNTER.match(row.text):
+        return False
+    return not markers.ends_sentence(over.text) and not over.text.isupper()
 
 
 def _starts_paragraph(current: Sequence[Row], row: Row, following: Row | None, edge: float, body: float) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise, takewhile
 
 from ocr.blocks import BlockKind
 from ocr.geometry import Box
 from ocr.layout import markers
+from ocr.layout.footnotes import mark_footnotes
 from ocr.layout.paragraphs import Paragraph, is_contents_entry
 from ocr.layout.ranks import first_rank
 from ocr.layout.rows import USUAL_SIZE
@@ -15,7 +16,6 @@ _LONGEST_HEADING = 200
 _WORD = re.compile(r"[^\W\d_]{2}")
 _FORMULA = re.compile(r"\$[^$]*\$")
 _ADDRESS = re.compile(r"\S*(?:@|://|www\.)\S*")
-_NOTE_NUMBER = re.compile(r"\(?\d{1,3}[.)]?(?:\s|[A-Z])")
 _CODE_SIGNS = frozenset("{}[]()<>=_;\\/#$*|")
 
 
@@ -26,8 +26,10 @@ def assign_roles(paragraphs: Sequence[Paragraph], body: float, rules: Sequence[B
         paragraph.kind = _kind(paragraph, body, typewritten)
         if paragraph.kind == "heading":
             paragraph.level = first_rank(paragraph.text, paragraph.size / body)
+    _unmark_title_block(paragraphs)
     _mark_outlines(paragraphs)
-    _mark_footnotes(paragraphs, body, rules)
+    _mark_plain_headings(paragraphs)
+    mark_footnotes(paragraphs, body, rules)
     _nest_lists(paragraphs)
 
 
@@ -93,6 +95,40 @@ def _is_byline(paragraph: Paragraph, scale: float) -> bool:
     return marks > 1 or (commas > 2 and plain) or (plain and centred and len(paragraph.text.split()) > 1)
 
 
+def _unmark_title_block(paragraphs: Sequence[Paragraph]) -> None:
+    """Between a title and the first prose, large lines that head nothing are subtitles, authors and dates."""
+    block = list(takewhile(lambda paragraph: len(paragraph.text) < _LONGEST_HEADING, paragraphs))
+    title = max(block, key=lambda paragraph: paragraph.size, default=None)
+    if not title or title.kind != "heading":
+        return
+    centre = title.rows[0].box.centre_x
+    for paragraph, after in pairwise([*block[block.index(title) + 1 :], *paragraphs[len(block) : len(block) + 1]]):
+        centred = all(abs(each.rows[0].box.centre_x - centre) < each.size for each in (paragraph, after))
+        centred &= paragraph.rows[0].box.left > paragraph.column.left + paragraph.size
+        lesser = paragraph.size < 0.9 * title.size and not markers.SECTION_NUMBER.match(paragraph.text)
+        if paragraph.kind == "heading" and centred and lesser and len(after.text) < 80 and after.kind != "formula":
+            paragraph.kind, paragraph.level = "paragraph", 0
+
+
+def _mark_plain_headings(paragraphs: Sequence[Paragraph]) -> None:
+    """Where weight and colour are unknown: a few capitalised words, with space over them and prose close under."""
+    for before, paragraph, after in zip(paragraphs, paragraphs[1:], paragraphs[2:], strict=False):
+        row, text = paragraph.rows[0], paragraph.text
+        if paragraph.kind != "paragraph" or len(paragraph.rows) > 1 or paragraph.ends_full or not _is_title(text):
+            continue
+        over, under = row.middle - before.rows[-1].middle, after.rows[0].middle - row.middle
+        opens = after.kind in ("paragraph", "list") and len(after.text) > 60 and not after.text[0].islower()
+        spaced = 0 < under < over - 0.3 * row.size and row.size > 0.95 * after.size
+        if opens and spaced and before.kind != "heading":
+            paragraph.kind, paragraph.level = "heading", first_rank(text, 1)
+
+
+def _is_title(text: str) -> bool:
+    words = text.split()
+    capitalised = len(words) < 4 or all(word[0].isupper() for word in words if len(word) > 4)
+    return len(words) < 9 and capitalised and text[0].isupper() and text[-1].isalpha() and not set(text) & set(",:$")
+
+
 def _mark_outlines(paragraphs: Sequence[Paragraph]) -> None:
     """Numbered lines with no text between them are a list, though each alone looks like a heading."""
     for is_numbered, run in groupby(paragraphs, _is_numbered_line):
@@ -103,35 +139,8 @@ def _mark_outlines(paragraphs: Sequence[Paragraph]) -> None:
 
 def _is_numbered_line(paragraph: Paragraph) -> bool:
     number = markers.SECTION_NUMBER.match(text := paragraph.rows[0].text)
-    return bool(number and paragraph.kind in ("heading", "paragraph") and text[number.end() :][:1].isupper())
-
-
-def _mark_footnotes(paragraphs: Sequence[Paragraph], body: float, rules: Sequence[Box]) -> None:
-    """Small print that ends a column, from its first mark or from a short rule over it."""
-    tail: list[Paragraph] = []
-    for index, paragraph in enumerate(paragraphs):
-        small = paragraph.size < 0.96 * body or (paragraph.rows[0].scanned and paragraph.size < 1.05 * body)
-        tail = [*tail[-40:], paragraph] if small else []
-        if index + 1 < len(paragraphs) and paragraphs[index + 1].rows[0].middle > paragraph.rows[-1].middle:
-            continue
-        start = next((at for at, note in enumerate(tail) if _opens_notes(note, rules)), len(tail))
-        for note in tail[start:]:
-            if note.kind not in ("formula", "caption"):
-                note.kind = "footnote"
-        tail = []
-
-
-def _opens_notes(paragraph: Paragraph, rules: Sequence[Box]) -> bool:
-    first = paragraph.rows[0]
-    if first.words[0].raised or markers.FOOTNOTE_SIGN.match(first.text):
-        return True
-    return any(
-        0 < first.middle - rule.top < 2 * first.size
-        and abs(rule.left - first.box.left) < 3 * first.size
-        and 3 * first.size < rule.width
-        and (rule.width < 0.6 * paragraph.column.width or _NOTE_NUMBER.match(first.text))
-        for rule in rules
-    )
+    short = len(paragraph.rows) < 3 and text[0].isdigit()
+    return bool(number and short and paragraph.kind in ("heading", "paragraph") and text[number.end() :][:1].isupper())
 
 
 def _nest_lists(paragraphs: Sequence[Paragraph]) -> None:

@@ -99,6 +99,10 @@ def body_size(rows: Sequence[Row]) -> float:
     )
 
 
+def mostly_rtl(rows: Iterable[Row]) -> bool:
+    return sum(len(row.text) * (1 if row.rtl else -1) for row in rows) > 0
+
+
 def page_box(rows: Iterable[Row]) -> Box:
     return Box.around(line.box for row in rows for line in row.lines)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -37,6 +37,8 @@ def settle(pages: Sequence[Page]) -> list[Page]:
     blocks = [list(page.blocks) for page in pages]
     for position, index in running:
         blocks[position][index] = _set_aside(blocks[position][index])
+    for edge in _mistaken(pages, edges, running):
+        blocks[edge.page][edge.place] = replace(edge.block, main=True)
     _rank_headings(blocks)
     return [
         replace(page, blocks=tuple(own), label=label) for page, own, label in zip(pages, blocks, printed, strict=True)
@@ -73,7 +75,7 @@ def _may_be_head(block: Block) -> bool:
 
 
 def _carries(block: Block, label: str) -> bool:
-    return block.main and bool(label) and any(str(number) == label for number, _ in _numbers(block))
+    return bool(label) and any(str(number) == label for number, _ in _numbers(block))
 
 
 def _recurring(edges: Sequence[_Edge], pages: Sequence[Page]) -> set[tuple[int, int]]:
@@ -109,6 +111,31 @@ def _repeats_needed(group: Sequence[_Edge], count: int) -> float:
 def _is_title(edge: _Edge, group: Sequence[_Edge]) -> bool:
     """A heading says something new where it first appears, and wherever its number changes."""
     return edge.block.kind == "heading" and (edge is group[0] or edge.block.text != group[0].block.text)
+
+
+def _mistaken(
+    pages: Sequence[Page], edges: Sequence[Sequence[_Edge]], running: Set[tuple[int, int]]
+) -> Iterator[_Edge]:
+    """Lone heads and feet at a height where most pages have their text, as pages with narrow margins do."""
+    reaches = [
+        (min(box[1] for box in boxes) / page.size[1], max(box[3] for box in boxes) / page.size[1])
+        for position, page in enumerate(pages)
+        if page.size[1]
+        and (
+            boxes := [
+                b.box for place, b in enumerate(page.blocks) if b.main and b.box and (position, place) not in running
+            ]
+        )
+    ]
+    if len(reaches) < 3:
+        return
+    top, bottom = (sorted(side)[len(reaches) // 2] for side in zip(*reaches, strict=True))
+    for page, own in zip(pages, edges, strict=True):
+        for edge in own:
+            outermost = edge.place == (0 if edge.height < 0.5 else len(page.blocks) - 1)
+            lone = page.number > 1 and edge[:2] not in running and not number_alone(edge.block.text)
+            if outermost and lone and not edge.block.main and top < edge.height < bottom:
+                yield edge
 
 
 def _set_aside(block: Block) -> Block:

@@ -1,6 +1,6 @@
 """Gathers lines into stacks: runs of like lines, each squarely under the one before."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
@@ -36,12 +36,15 @@ class Leading:
 def mended(rows: Sequence[Row]) -> list[Row]:
     """Joins the fragments of a line: a marker and its item, or words parted by a stretched space."""
     above, below = _neighbours(rows)
+    margins = Counter(round(row.box.right) for row in rows if row.box.width > 10 * row.size)
     whole: list[Row] = []
     for level in baselines(rows):
         level.sort(key=lambda row: row.box.left)
         runs = [[level[0]]]
         for left, right in pairwise(level):
-            leads = len(runs[-1]) == 1 and not _trails(left, runs)
+            # An equation's number or a page's, at the end of one column, is not a marker for the next.
+            trails = margins[round(left.box.right)] > 1 or (len(runs) > 1 and left.text.isdigit())
+            leads = len(runs[-1]) == 1 and not trails
             if _is_one_line(left, right, leads, above, below):
                 runs[-1].append(right)
             else:
@@ -52,6 +55,7 @@ def mended(rows: Sequence[Row]) -> list[Row]:
 
 def stacked(rows: Sequence[Row]) -> tuple[list[list[Row]], Leading]:
     above, below = _neighbours(rows)
+    _even_out_sizes(above)
     pairs = [
         (over[0], row)
         for row, over in above.items()
@@ -72,6 +76,20 @@ def stacked(rows: Sequence[Row]) -> tuple[list[list[Row]], Leading]:
             stacks.append(stack_of[row])
         stack_of[row].append(row)
     return stacks, leading
+
+
+def _even_out_sizes(above: Neighbours) -> None:
+    """A scanned line with few tall letters seems small, but one as wide as the line over it is of its size."""
+    for row, (over, *others) in above.items():
+        flush = max(abs(row.box.left - over.box.left), abs(row.box.right - over.box.right)) < over.size / 2
+        if (
+            row.scanned
+            and flush
+            and not others
+            and row.size < over.size < 1.7 * row.size
+            and row.middle - over.middle < 1.5 * over.size
+        ):
+            row.size = over.size
 
 
 def _neighbours(rows: Sequence[Row]) -> tuple[Neighbours, Neighbours]:
@@ -97,11 +115,6 @@ def _neighbours(rows: Sequence[Row]) -> tuple[Neighbours, Neighbours]:
 def _is_just_over(over: Row, row: Row) -> bool:
     near = row.middle - over.middle < _LONGEST_PITCH * min(row.size, over.size)
     return near and over.box.overlap_x(row.box) > 0 and not over.level_with(row)
-
-
-def _trails(row: Row, runs: Sequence[Sequence[Row]]) -> bool:
-    """Whether a bare number may end what stands before it, as a page number in a table of contents does."""
-    return len(runs) > 1 and row.text.isdigit()
 
 
 def _is_one_line(left: Row, right: Row, leads: bool, above: Neighbours, below: Neighbours) -> bool:

@@ -7,7 +7,7 @@ from statistics import median
 
 from ocr.blocks import UNREAD_FORMULA, Block, Region
 from ocr.layout import markers
-from ocr.layout.paragraphs import Paragraph
+from ocr.layout.paragraphs import Paragraph, is_contents_entry
 from ocr.layout.rows import Row, page_box, spelling
 from ocr.phrases import phrase, unread_regions
 from ocr.sheet import Word
@@ -57,7 +57,8 @@ def _without_bullet(words: Sequence[Word]) -> Sequence[Word]:
 def _without_leaders(row: Row) -> Sequence[Word]:
     """A row of dots becomes one ellipsis."""
     if not markers.LEADERS.search(row.text):
-        return row.words
+        *title, last = row.words
+        return [*title, replace(last, text="…"), last] if is_contents_entry(row) else row.words
     words: list[Word] = []
     for word in row.words:
         text = markers.LEADERS.sub(" … ", word.text).strip() if word.kind == "text" else word.text
