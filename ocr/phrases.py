@@ -28,6 +28,11 @@ _COMPOUND_TAILS = frozenset(
     "aware order quality source year old purpose owned income making grained valued".split()
 )
 _SUFFIXES = frozenset("er ers est ly ing ed ness ment ments ary ties ty teen teenth th ful less ish some".split())
+_OPERATOR = re.compile(
+    r"[=<>+]|\\(?:[lgn]eq?|approx|sim|simeq|cong|equiv|in|notin|su[bp]set(?:eq)?|to|mapsto|times|cdot|circ|pm|cup|cap"
+    r"|wedge|vee|oplus|otimes|setminus|mid|coloneqq|(?:[lL]eft)?[rR]ightarrow)(?![a-zA-Z])"
+)
+_ENDS_IN_OPERATOR = re.compile(rf"(?<![_^])(?:{_OPERATOR.pattern}|-)$")
 _SUPERSCRIPTS = str.maketrans(
     "0123456789+-−–=()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVW",
     "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂ",
@@ -64,7 +69,9 @@ def spans_of(lines: Sequence[Sequence[Word]], vocabulary: Set[str] = frozenset()
     for line in lines:
         for index, word in enumerate(line):
             span = _span(word, marks_code)
-            if spans and (not word.joined if index else _mend_line_end(spans, span, vocabulary)):
+            if spans and not index and spans[-1].style == span.style == "formula" and _is_one_formula(spans[-1], span):
+                span = span._replace(text=f"{spans.pop().text} {span.text}")
+            elif spans and (not word.joined if index else _mend_line_end(spans, span, vocabulary)):
                 spans.append(_space_between(spans[-1], span))
             spans.append(span)
     return spans
@@ -78,7 +85,14 @@ def _span(word: Word, marks_code: bool) -> Span:
         return Span(word.text, "formula", link)
     if word.raised:
         return Span(_raised(word.text), "text", link)
-    return Span(word.text, "code" if word.mono and marks_code else "text", link)
+    if word.mono and marks_code:
+        return Span(word.text, "code", link)
+    return Span(word.text.replace("‘‘", "“").replace("’’", "”"), "text", link)
+
+
+def _is_one_formula(before: Span, after: Span) -> bool:
+    """A line breaks a formula at an operator or a relation."""
+    return bool(_ENDS_IN_OPERATOR.search(before.text) or _OPERATOR.match(after.text))
 
 
 def _raised(text: str) -> str:

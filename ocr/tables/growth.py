@@ -129,13 +129,21 @@ def with_labels(rows: list[Row], pieces: Pieces, prose: Prose, ruling: Ruling) -
     left = rows_of(piece for piece in beside if piece.box.right <= box.left)
     if sum(not row[0].is_value for row in left) < 0.7 * len(numbered) or not _are_level(left, rows):
         return rows
-    labels = box_of(left)
-    floors = between(ruling.floors, box.top - 2 * em, box.bottom + em)
-    if sum(f.start < labels.left + em and labels.right - em < f.end < box.left for f in floors) > 1:
-        return rows  # another table, with rules of its own
+    if _stand_apart(left, box, prose, ruling):
+        return rows
     right = rows_of(piece for piece in beside if piece.box.left >= box.right)
     numbers = _are_level(right, rows) and sum(row[0].is_value for row in right) >= 0.7 * len(numbered)
     return rows_of(piece for row in (*left, *rows, *(right if numbers else ())) for piece in row)
+
+
+def _stand_apart(left: list[Row], box: Box, prose: Prose, ruling: Ruling) -> bool:
+    """Whether what is on the left is another column of the page, or a table with rules of its own."""
+    labels, em = box_of(left), left[0][0].size
+    far_from_grid = box.left - labels.right > 8 * em and bool(ruling.walls_at(box.centre_y, labels.right, box.right))
+    if far_from_grid or sum(row[0] in prose for row in left) > len(left) / 2:
+        return True
+    floors = between(ruling.floors, box.top - 2 * em, box.bottom + em)
+    return sum(f.start < labels.left + em and labels.right - em < f.end < box.left for f in floors) > 1
 
 
 def _are_level(others: list[Row], rows: list[Row]) -> bool:

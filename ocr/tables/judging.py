@@ -45,13 +45,13 @@ def _stands_without_grid(grid: Grid, frame: Frame | None, rows: int, marked: boo
     if not frame and lookalikes.is_spaced_out(grid):
         return False
     if marked:
-        return rows > 2 or (frame is not None and grid.width > 2)
+        return rows > 2 or (frame is not None and grid.width > 2 and grid.has_ruled_head)
     if rows < 3 or len(grid.entries) < 0.6 * grid.width * grid.height:
         return False
     formulas = share(map(_is_formula, grid.entries))
     if frame:
-        return formulas < 0.8 and (
-            grid.width > 2 or _has_numbers(grid) or _has_bold_head(grid) or _is_snug(grid, frame)
+        return _has_bold_head(grid) or (
+            formulas < 0.8 and (grid.width > 2 or _has_numbers(grid) or _is_snug(grid, frame))
         )
     return formulas < 0.3 and not lookalikes.is_mostly_running_text(grid) and _stands_bare(grid, rows)
 

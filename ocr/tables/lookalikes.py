@@ -27,6 +27,7 @@ def is_irregular(grid: Grid) -> bool:
         len(wide) + sum(map(_is_crowded, body)) > max(2, len(body) / 4)
         or (grid.width > 4 and len(wide | tall) > 0.4 * len(body))
         or sum(len(entry.columns) * len(entry.rows) for entry in grid.entries) < grid.width * grid.height / 4
+        or sum(_overruns(grid, entry) for entry in grid.entries) > len(grid.entries) / 8
         or (len(sizes) < 12 and sizes[-1] > 2 * sizes[len(sizes) // 2])
     )
 
@@ -99,6 +100,11 @@ def _leads_to_pages(grid: Grid) -> bool:
     dotted = sum(any(word.text == "." or word.text.endswith("..") for word in line.words) for line in lines)
     paged = [_share_of(column, _PAGE_NUMBER) > 0.7 for column in grid.by_column]
     return dotted > grid.height / 3 and paged[-1] and not any(a and b for a, b in pairwise(paged))
+
+
+def _overruns(grid: Grid, entry: Entry) -> bool:
+    following = grid.layout.columns[entry.last + 1 : entry.last + 2]
+    return any(entry.box.right > column.left + entry.lines[0].size / 2 for column in following)
 
 
 def _is_crowded(entry: Entry) -> bool:

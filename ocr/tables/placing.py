@@ -72,14 +72,16 @@ class _Placer:
         em = piece.size
         boxes = [(part.box, self._columns[column]) for part, (column, _) in zip(parts, runs, strict=True)]
         offsets = [(b.left - c.left, b.right - c.right, b.centre_x - (c.left + c.right) / 2) for b, c in boxes]
-        aligned = any(max(map(abs, edge)) < _ALIGNED * em for edge in zip(*offsets, strict=True))
+        off_left, off_right, off_centre = (max(map(abs, edge)) / em for edge in zip(*offsets, strict=True))
         inside = all(left > -em / 2 and right < em / 2 for left, right, _ in offsets)
         plain = (
             all(part.is_value for part in parts[1:]) and piece.y > self._layout.rows[self._layout.head - 1][-1].y + 1
         )
         gap = min(b.box.left - a.box.right for a, b in pairwise(parts)) / em
         wide = gap > _TIGHT_GAP and not piece.words[0].mono
-        aligned = aligned and gap > _SPACE and not self._is_underlined_heading(piece)
+        flush = min(off_left, off_right)
+        aligned = flush < _ALIGNED / 4 or (gap > _SPACE and min(flush, off_centre) < _ALIGNED)
+        aligned = aligned and not self._is_underlined_heading(piece)
         return parts if aligned or (inside and (plain or wide)) else [piece]
 
     def _is_underlined_heading(self, piece: Piece) -> bool:

@@ -71,3 +71,12 @@ def test_typewriter_words_are_code_only_among_others():
 def test_an_unread_formula_is_marked_and_located():
     read = phrase([[word("so"), word("", kind="unread")]])
     assert (read.text, read.regions) == (f"so {UNREAD_FORMULA}", (Region("formula", BOX),))
+
+
+@pytest.mark.parametrize(("first", "read"), [("a=", "$a= b$"), (r"a\in", r"$a\in b$"), ("a^+", "$a^+$ $b$")])
+def test_a_formula_broken_at_an_operator_is_whole_again(first, read):
+    assert phrase([[word(first, kind="formula")], [word("b", kind="formula")]]).text == read
+
+
+def test_doubled_single_quotes_are_double_quotes():
+    assert phrase(lines("‘‘so’’ it’s")).text == "“so” it’s"
