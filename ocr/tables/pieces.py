@@ -150,7 +150,9 @@ def _is_walled(before: Word, word: Word, walls: Sequence[float]) -> bool:
     if not walls:
         return False
     start, end = min(before.box.right, word.box.right), max(before.box.left, word.box.left)
-    return start < end and bisect_left(walls, start - 1) < bisect_right(walls, end + 1)
+    slack = min(word.size, before.box.width, word.box.width) / 3  # the boxes of scanned words are rough
+    parted = start < end or not word.joined
+    return parted and bisect_left(walls, min(start, end) - slack) < bisect_right(walls, max(start, end) + slack)
 
 
 def _without_leaders(words: Sequence[Word]) -> list[Word]:

@@ -74,13 +74,12 @@ class _Placer:
         offsets = [(b.left - c.left, b.right - c.right, b.centre_x - (c.left + c.right) / 2) for b, c in boxes]
         off_left, off_right, off_centre = (max(map(abs, edge)) / em for edge in zip(*offsets, strict=True))
         inside = all(left > -em / 2 and right < em / 2 for left, right, _ in offsets)
-        plain = (
-            all(part.is_value for part in parts[1:]) and piece.y > self._layout.rows[self._layout.head - 1][-1].y + 1
-        )
         gap = min(b.box.left - a.box.right for a, b in pairwise(parts)) / em
         wide = gap > _TIGHT_GAP and not piece.words[0].mono
         flush = min(off_left, off_right)
-        aligned = flush < _ALIGNED / 4 or (gap > _SPACE and min(flush, off_centre) < _ALIGNED)
+        in_body = piece.y > self._layout.rows[self._layout.head - 1][-1].y + 1
+        plain = in_body and all(part.is_value for part in parts[1:])
+        aligned = (in_body and flush < _ALIGNED / 4) or (gap > _SPACE and min(flush, off_centre) < _ALIGNED)
         aligned = aligned and not self._is_underlined_heading(piece)
         return parts if aligned or (inside and (plain or wide)) else [piece]
 

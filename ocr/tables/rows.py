@@ -161,15 +161,18 @@ class _Lengthener:
         if (column < _LABEL_COLUMNS or between_rows) and (groups := self._centred_groups(labels, band)):
             for label, group in zip(labels, groups, strict=True):
                 self._take(label, group[0], group[-1])
-        elif column == 0 and len(labels) == 1 and held[0] and self._heads_its_band(band):
-            self._take(labels[0], band[0], max(band[-1], labels[0].bottom))
+        elif column == 0 and len(labels) == 1 and self._labels_its_band(labels[0], band):
+            self._take(labels[0], min(band[0], labels[0].top), max(band[-1], labels[0].bottom))
         else:
             for label in between_rows:
                 if label.bottom + 1 in band and (label.bottom + 1, column) not in self._cells:
                     self._take(label, label.top, label.bottom + 1)
 
-    def _heads_its_band(self, band: range) -> bool:
-        return len(band) < self._grid.height - self._grid.head and all((row, 1) in self._cells for row in band)
+    def _labels_its_band(self, label: Entry, band: range) -> bool:
+        """At the top of a section, or about the middle of any band."""
+        is_section = len(band) < self._grid.height - self._grid.head
+        placed = is_section if label.top == band[0] else label.bottom < band[-1]
+        return placed and all((row, 1) in self._cells for row in band)
 
     def _centred_groups(self, labels: list[Entry], band: range) -> list[range]:
         groups, start = [], band.start
