@@ -24,7 +24,7 @@ class Figure(NamedTuple):
 
 def find_figures(sheet: Sheet, stacks: Sequence[Sequence[Row]], body: float) -> list[Figure]:
     captions = [stack[0].box for stack in stacks if FIGURE_CAPTION.match(stack[0].text)]
-    if not captions and len(sheet.curves) < _FEWEST_CURVES:
+    if not captions and not sheet.curves:
         return []
     free = [(Box.around(row.box for row in stack), stack) for stack in stacks if not _is_caption(stack[0])]
     areas = [area for area in _drawn_areas(sheet) if min(area.width, area.height) > 2.5 * body]
@@ -69,7 +69,8 @@ def _is_chart(sheet: Sheet, area: Box, rows: Sequence[Row], body: float) -> bool
     scaled = sum(bool(_TICK.fullmatch(row.text)) for row in rows) >= max(5, 0.4 * len(rows))
     sample = sheet.curves[:: len(sheet.curves) // 2000 + 1]
     terse = _letters(rows) < 14 * len(rows)
-    return (small or scaled) and terse and sum(map(area.holds_centre_of, sample)) >= _FEWEST_CURVES
+    curves = sum(map(area.holds_centre_of, sample))
+    return terse and ((scaled and curves > 0) or (small and curves >= _FEWEST_CURVES))
 
 
 def _letters(rows: Iterable[Row]) -> int:

@@ -89,7 +89,7 @@ def _share_rows(left: Sequence[Piece], right: Sequence[Piece], size: float) -> b
     if any(piece.is_caption for piece in right):
         return False
     narrow, wide = sorted((_width(left) / size, _width(right) / size))
-    if _level_share(few, many) < 0.7:
+    if _level_share(few, many) < 0.7 or _is_side_note(fewer, many):
         return False
     if len(many) == 1 or narrow < _NARROWEST_COLUMN or all(row.mono for row in (*few, *many)):
         return True
@@ -109,6 +109,12 @@ def _side_by_side(left: Sequence[Piece], right: Sequence[Piece]) -> float:
         for band in (left, right, [*left, *right])
     ]
     return (heights[0] + heights[1] - heights[2]) / max(min(heights[:2]), 1)
+
+
+def _is_side_note(band: Sequence[Piece], text: Sequence[Row]) -> bool:
+    rows = max((piece.rows for piece in band), key=len)
+    brief = len(rows_in(band)) < 0.3 * len(text) and rows[-1].text[0].islower()
+    return len(rows) > 1 and not _is_figures(rows) and (brief or not rows[-1].sized_like(text[len(text) // 2]))
 
 
 def _is_figures(rows: Sequence[Row]) -> bool:

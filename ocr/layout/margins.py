@@ -10,8 +10,8 @@ from ocr.layout.page_numbers import number_alone, numbers_within
 from ocr.layout.rows import USUAL_SIZE, Row, baselines
 from ocr.sheet import Sheet
 
-# Shares of the page's height: where only margins lie, where a head may, and where a bare page number may.
-_OUTER, _INNER, _NUMBER_ZONE = 0.085, 0.16, 0.25
+# Shares of the page's height: where text never lies, where it seldom does, where a head may, and a page number.
+_EDGE, _OUTER, _INNER, _NUMBER_ZONE = 0.06, 0.085, 0.16, 0.25
 _MOST_LINES = 4
 _SMALL = 0.93
 _TABLE_NOTE = re.compile(r"(?:Source|Note)s?\b")
@@ -85,35 +85,39 @@ class Margin(NamedTuple):
 
     def _is_furniture(self, band: _Band) -> bool:
         rows, depth = band.rows, self._depth(band)
-        if depth > _NUMBER_ZONE or any(row.display for row in rows):
+        if depth > _NUMBER_ZONE or any(row.display for row in rows) or _is_maths(rows):
             return False
         if all(number_alone(row.text) for row in rows):
             modest = rows[0].size < 1.7 * max(self.body, USUAL_SIZE)
             return len(rows) <= 2 and modest and (band.outermost or depth < _INNER)
         if depth < _INNER and _is_folio(band.lines[-1]) and self._is_small_print(rows[:-1]):
             return True  # it lies beyond the page number
-        if band.gap == float("inf") or depth > _INNER or any(map(self._is_content, rows)):
+        if band.gap == float("inf") or depth > _INNER or any(map(self._is_content, rows)) or self._opens_note(band):
             return False
         numbered = self._is_numbered(rows)
         imprint = any(_IMPRINT.search(row.text) for row in rows)
         scale = max(row.size for row in rows) / max(self.body, USUAL_SIZE) / (1.15 if rows[0].scanned else 1)
-        if scale > (1.45 if numbered or imprint else 1.12):
+        if scale > (1.45 if numbered or imprint or (depth < _OUTER and not self.at_top) else 1.12):
             return False
-        if (numbered and band.outermost) or (imprint and scale < 0.95) or ((numbered or imprint) and depth < _OUTER):
+        small = self._is_small_print(rows)
+        if numbered and (band.outermost or depth < _OUTER):
             return True
-        return len(band.lines) <= 2 and self._stands_apart(band, small=scale < _SMALL)
+        if imprint and (depth < _EDGE or (band.gap > 0.9 and (small or depth < _OUTER))):
+            return True
+        brief = len(band.lines) <= 2 or (small and band.gap > 1.5)
+        return brief and self._stands_apart(band, small=small)
 
     def _stands_apart(self, band: _Band, *, small: bool) -> bool:
         """For words that say nothing of what they are."""
         longest, depth = max(band.rows, key=lambda row: len(row.text)), self._depth(band)
         if _is_sentence(longest.text):
-            return small and depth < _OUTER and band.gap > 1.5
+            return (small and depth < _OUTER and band.gap > 1.5) or (depth < _EDGE and band.gap > 3 and not self.at_top)
         wide_gaps = len(band.rows) - len(band.lines)
         # No heading comes before half a sentence, or last on a page.
         no_heading = any(row.text[0].islower() for row in band.next_line) if self.at_top else longest.bold
         sectioned = markers.SECTION_NUMBER.match(longest.text) or markers.CHAPTER.match(longest.text)
         if self.at_top and (longest.bold or sectioned) and not (small or wide_gaps or no_heading):
-            return depth < 0.055 and band.gap > 1.5 and not sectioned
+            return depth < _EDGE and band.gap > 1.5 and not sectioned
         ruled = self._is_ruled(band)
         if depth < _OUTER:
             return band.gap > 1.2 or ruled or (small and band.gap > 0.7)
@@ -124,6 +128,13 @@ class Margin(NamedTuple):
 
     def _is_small_print(self, rows: Sequence[Row]) -> bool:
         return all(row.size < _SMALL * self.body and not self._is_content(row) for row in rows)
+
+    def _opens_note(self, band: _Band) -> bool:
+        """A footnote's number stands close before it, and is smaller."""
+        mark, *rest = sorted(band.lines[-1], key=lambda row: row.box.left)
+        if self.at_top or not rest or not mark.text.isdecimal():
+            return False
+        return mark.size < 0.92 * rest[0].size and rest[0].box.left - mark.box.right < 2 * rest[0].size
 
     def _is_content(self, row: Row) -> bool:
         text = row.text
@@ -145,6 +156,10 @@ class Margin(NamedTuple):
     def _is_ruled(self, band: _Band) -> bool:
         wide = (rule for rule in self.sheet.rules if rule.width > 0.5 * self.sheet.bounds.width)
         return any(-2 < self._distances(rule)[0] - band.reach < min(band.gap, 1.2) * self.body for rule in wide)
+
+
+def _is_maths(rows: Sequence[Row]) -> bool:
+    return all(word.kind != "text" for row in rows for word in row.words)
 
 
 def _is_folio(band: Sequence[Row]) -> bool:

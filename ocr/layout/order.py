@@ -12,7 +12,7 @@ from ocr.layout.insets import insets_among
 from ocr.layout.rows import Row, baselines, merged, mostly_rtl
 
 _DEEPEST_CUT = 16
-_MOST_TANGLED = 40
+_MOST_PASSAGES = 40
 
 
 class Column(NamedTuple):
@@ -91,7 +91,7 @@ class _Cutter(NamedTuple):
         """Parts a date line over the columns, and the next section's heading under them, from the columns."""
         first, last = start, end
         opening = spans[-1 if _is_rtl([piece for strip in strips[start:end] for piece in strip]) else 0]
-        while first + 1 < last and self._is_lone(strips[first]) and not _reaches(strips[first], opening):
+        while first + 1 < last and self._is_date_line(strips[first]) and not _reaches(strips[first], opening):
             first += 1
         for index in range(last - 1, max(first, last - 4), -1):
             if not self._is_lone(strips[index]):
@@ -104,27 +104,35 @@ class _Cutter(NamedTuple):
     def _is_lone(self, strip: Sequence[Piece]) -> bool:
         return len(strip) == 1 and len(strip[0].rows) <= 2 and strip[0].box.height < 5 * self.size
 
+    def _is_date_line(self, strip: Sequence[Piece]) -> bool:
+        text = " ".join(row.text for row in rows_in(strip))
+        return self._is_lone(strip) and not text[:1].islower() and not text.endswith((".", "。"))
+
     def _untangle(self, pieces: Sequence[Piece], column: Box, depth: int) -> Iterator[Column]:
-        """No straight cut parts these: text flows round an inset, or they are fragments of the same lines."""
+        """No straight cut parts these: passages interlock, or they are fragments of the same lines."""
         worded = [piece for piece in pieces if piece.rows or piece.table]
         if 0 < len(worded) < len(pieces):
             yield from self.cut(worded, column, depth + 1)
             return
-        tall = [
-            piece for piece in pieces if (len(piece.rows) > 2 and piece.is_prose) or piece.table or piece.is_caption
-        ]
-        if len(tall) < 2 or len(pieces) > _MOST_TANGLED or len(self._spans(pieces)) > 1:
+        parts = _parted_anyway(pieces, self.size)
+        if not parts:
             yield Column(column, _by_rows(pieces))
-            return
-        for inset in sorted(pieces, key=lambda piece: piece.box.area):
-            rest = [piece for piece in pieces if piece is not inset]
-            if len(columns_of(rest, self.size)) > 1:
-                on_top = inset.box.top <= _around(rest).top + self.size
-                for part in ([inset], rest) if on_top else (rest, [inset]):
-                    yield from self.cut(part, _around(part), depth + 1)
-                return
-        for piece in sorted(pieces, key=lambda piece: (round(piece.box.top / self.size / 2), piece.box.left)):
-            yield Column(piece.box, _by_rows([piece]))
+        for part in reversed(parts) if _is_rtl(pieces) else parts:
+            yield from self.cut(part, _around(part), depth + 1)
+
+
+def _parted_anyway(pieces: Sequence[Piece], size: float) -> list[list[Piece]]:
+    """The two sides of the line between passages that cuts through the least text; nothing if none are abreast."""
+    passages = [
+        piece for piece in pieces if (len(piece.rows) > 2 and piece.is_prose) or piece.table or piece.is_caption
+    ]
+    boxes = [piece.box for piece in sorted(passages, key=lambda piece: -piece.box.area)[:_MOST_PASSAGES]]
+    edges = {b.left for a in boxes for b in boxes if a.overlap_y(b) > 0 and a.centre_x < b.left - size}
+    if not edges:
+        return []
+    edge = min(edges, key=lambda x: sum(p.box.height for p in pieces if p.box.left + size < x < p.box.right - size))
+    left = [piece for piece in pieces if piece.box.left < edge - size]
+    return [left, [piece for piece in pieces if piece.box.left >= edge - size]]
 
 
 def _strips(pieces: Sequence[Piece]) -> list[list[Piece]]:

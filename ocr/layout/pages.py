@@ -6,6 +6,7 @@ from itertools import groupby
 
 from ocr.blocks import Block
 from ocr.geometry import Box
+from ocr.layout.crossings import within_columns
 from ocr.layout.drawn_bullets import with_drawn_bullets
 from ocr.layout.drop_caps import with_initials_joined
 from ocr.layout.figures import find_figures
@@ -35,6 +36,9 @@ def arrange(sheet: Sheet, number: int) -> tuple[Block, ...]:
         [row for row in rows if row.lines[0].direction in directions]
         for directions in (("ltr", "rtl"), ("vertical",), ("sideways",))
     )
+    if len(upright) < len(level):
+        tabs = [row for row in upright if _is_side_tab(row.lines[0].box, sheet.bounds)]
+        upright, stamps = _without(upright, tabs), stamps + tabs
     inner = sheet.bounds.grown(-0.07 * sheet.bounds.height)
     body = body_size([row for row in level if inner.top < row.middle < inner.bottom] + upright or level)
     counters = line_numbers(level)
@@ -60,7 +64,7 @@ def _content(
     sheet: Sheet, level: Sequence[Row], upright: Sequence[Row], tables: Sequence[Block], body: float
 ) -> tuple[list[Item], list[list[Row]]]:
     """What is read, and the labels of each figure."""
-    stacks, leading = stacked(mended(with_initials_joined(level, body)))
+    stacks, leading = stacked(mended(with_initials_joined(within_columns(level, body), body)))
     figures = find_figures(sheet, stacks, body)
     labels = {row for figure in figures for row in figure.labels}
     pieces = _pieces(with_drawn_bullets([stack for stack in stacks if stack[0] not in labels], sheet))
@@ -101,6 +105,10 @@ def _barriers(sheet: Sheet, figures: Sequence[Box], pieces: Sequence[Piece], bod
 
 def _fragments(rows: Sequence[Row]) -> list[list[Row]]:
     return [[row] for level in baselines(rows) for row in sorted(level, key=lambda row: row.box.left)]
+
+
+def _is_side_tab(box: Box, bounds: Box) -> bool:
+    return abs(box.centre_x - bounds.centre_x) > 0.42 * bounds.width
 
 
 def _is_blank_line(row: Row) -> bool:

@@ -58,15 +58,20 @@ def paragraphs_of(rows: Sequence[Row], column: Box, leading: Leading, body: floa
 
 def is_contents_entry(row: Row) -> bool:
     """A title that leads to a page number, by dots or across a wide gap."""
-    if len(row.words) < 2 or row.mono or not number_alone(row.words[-1].text.lstrip(".…· ")[-8:].rpartition(".")[2]):
+    if len(row.words) < 2 or row.mono:
         return False
-    return (
-        bool(markers.LEADERS.search(row.text))
-        or (len(row.lines) < 4
-        and row.words[-1].kind == "text"
-        and not row.words[-2].text[-1:].isdigit()
-        and row.words[-1].box.left - row.words[-2].box.right > 4 * row.size)
-    )
+    *_, title, last = row.words
+    number = last.text.rpartition(".")[2]
+    if last.kind != "text" or not (number.isalnum() and number_alone(number)):
+        return False
+    tabbed = len(row.lines) < 4 and -last.box.overlap_x(title.box) > 4 * row.size
+    return bool(markers.LEADERS.search(row.text)) or (tabbed and not title.text[-1:].isdigit())
+
+
+def _ends_in_figure(row: Row) -> bool:
+    """An amount or a line's number, set flush right."""
+    last = row.lines[-1]
+    return len(last.words) == 1 and row.text[-1].isdigit() and _is_tabbed(row)
 
 
 def _is_tabbed(row: Row) -> bool:
@@ -130,7 +135,9 @@ def _starts_paragraph(current: Sequence[Row], row: Row, following: Row | None, e
     over = current[-1]
     if over.mono and row.mono:
         return False
-    if is_contents_entry(over) or _is_tabbed(row) or markers.SURE_BULLET.match(row.text):
+    if is_contents_entry(over) or _ends_in_figure(over) or _is_tabbed(row) or markers.SURE_BULLET.match(row.text):
+        return True
+    if row.mono and not over.mono and over.text.endswith(":"):
         return True
     short = _stops_short(current, row, edge)
     if _opens_item(current, row, short):

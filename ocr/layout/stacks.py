@@ -1,7 +1,7 @@
 """Gathers lines into stacks: runs of like lines, each squarely under the one before."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from operator import attrgetter
 
@@ -75,7 +75,22 @@ def stacked(rows: Sequence[Row]) -> tuple[list[list[Row]], Leading]:
             stack_of[row] = []
             stacks.append(stack_of[row])
         stack_of[row].append(row)
-    return stacks, leading
+    return [part for stack in stacks for part in _rectangles(stack)], leading
+
+
+def _rectangles(stack: Sequence[Row]) -> Iterator[list[Row]]:
+    """Parts a stack where it narrows beside something or widens again, so that its box holds nothing else."""
+    start = 0
+    for index in range(1, len(stack)):
+        before, after = stack[max(index - 3, start) : index], stack[index : index + 3]
+        if _is_narrower(before, stack[index]) or _is_narrower(after, stack[index - 1]):
+            yield list(stack[start:index])
+            start = index
+    yield list(stack[start:])
+
+
+def _is_narrower(rows: Sequence[Row], wide: Row) -> bool:
+    return len(rows) == 3 and all(8 * row.size < row.box.width < wide.box.width - 8 * row.size for row in rows)
 
 
 def _even_out_sizes(above: Neighbours) -> None:
@@ -125,13 +140,11 @@ def _is_one_line(left: Row, right: Row, leads: bool, above: Neighbours, below: N
     marker, item = (right, left) if left.rtl else (left, right)
     if is_marker(marker.text) and (leads or left.rtl) and gap < _WIDEST_TAB and marker.size < 2 * item.size:
         return True
-    if gap < 0.5:
-        return size < 2 * min(left.size, right.size)
-    if not left.sized_like(right):
-        return False
     bridged = split = False
     for side in (above, below):
         shared = not set(side[left]).isdisjoint(side[right])
         bridged |= shared
         split |= not shared and bool(side[left] and side[right])
-    return bridged and not split
+    if gap < 0.5:
+        return not split and size < 2 * min(left.size, right.size)
+    return bridged and not split and left.sized_like(right)

@@ -114,3 +114,28 @@ def test_no_word_is_lost_or_repeated_however_lines_are_scattered(seed):
     blocks = blocks_of(*lines)
     assert Counter(" ".join(block.text for block in blocks).split()) == Counter(w.text for e in lines for w in e.words)
     assert all(block.page == 1 and block.box for block in blocks)
+
+
+def test_a_formula_that_overruns_the_gutter_does_not_mix_the_columns():
+    wide = replace(line("$" + "x" * 49 + "$", 72, 165), display=True)
+    right = [line("right " + "word " * 7, 320, 100 + 12 * row) for row in range(12)]
+    blocks = blocks_of(*prose("One", 72, 100, 47), wide, *prose("Two", 72, 185, 47), *right)
+    assert [word[:3] for word in openings(blocks)] == ["One", "$$x", "Two", "rig"]
+
+
+def test_a_line_read_across_the_gutter_is_cut_there():
+    left, right = (
+        [line(f"{name} " * 9, x, 100 + 12 * row) for row in range(8)] for name, x in (("west", 72), ("east", 305))
+    )
+    across = Line(left[3].words + right[3].words, Box.around([left[3].box, right[3].box]), 10)
+    blocks = blocks_of(*left[:3], *right[:3], across, *left[4:], *right[4:])
+    assert " ".join(main_markdown(blocks)).split() == ["west"] * 72 + ["east"] * 72
+
+
+def test_short_lines_round_a_centred_formula_are_not_a_column():
+    formula = replace(line("$a=b$", 290, 120), display=True)
+    assert openings(blocks_of(line("Hence", 72, 100), formula, line("as claimed.", 72, 140))) == [
+        "Hence",
+        "$$a=b$$",
+        "as",
+    ]

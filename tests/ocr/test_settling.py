@@ -82,3 +82,8 @@ def test_settling_twice_changes_nothing_and_bare_pages_pass():
 def test_settling_loads_no_pdf_or_array_library():
     check = "import sys, ocr.layout.settling; sys.exit(bool({'pymupdf', 'numpy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_a_line_taken_for_a_head_comes_back_where_other_pages_have_text():
+    tops = [block("The mill", 40), block("Barley", 40, main=False), block("Old roads", 40), block("Floods", 40)]
+    assert all(each.main for own in settle([page(n, top) for n, top in enumerate(tops, 1)]) for each in own.blocks)
