@@ -71,7 +71,8 @@ def real_model(pytestconfig):
     def install(name):
         file = download(name)
         files.folder_for(name).mkdir(parents=True)
-        (files.folder_for(name) / file.name).symlink_to(file)
+        for part in file.parent.glob("*.gguf"):
+            (files.folder_for(name) / part.name).symlink_to(part)
         return file
 
     return install

@@ -1,7 +1,7 @@
 """Turns the LaTeX that a model writes into what a person would, and refuses what is plainly broken."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ocr.text import one_line
 
@@ -11,17 +11,19 @@ _TOKEN = re.compile(
 _SPACES = frozenset(["\\ ", "\\,", "\\;", "\\:", "\\!", "~", "\\quad", "\\qquad"])
 _FILLERS = _SPACES | {"&", "\\\\"}
 _NUMBER = re.compile(r"(?:(?:\\q?quad|&|\\eqno)(?:\\[ ,;])*)+\((?P<tag>[A-Z]?[\d.]*\d[a-z]?)\)$")
-_ROWS_ONLY = re.compile(r"\\begin\{(?:array|aligned|align\*?|gathered|split)\}")
+# A dollar would end the formula early, and the model writes \intertext where it has lost its way.
+_FORBIDDEN = frozenset(["$", "\\intertext"])
 _CLOSERS = {"{": "}", "\\left": "\\right"}
 _SHORTEST_ECHO = 4
 
 
 def tidy(latex: str) -> str:
     """Empty for LaTeX that is not one whole formula."""
-    tokens = _trimmed(_tokens(latex))
-    depths = _depths(tokens)
-    if not depths or "$" in tokens or "\\" in tokens:
+    tokens = _tokens(latex)
+    if not _depths(tokens) or _FORBIDDEN.intersection(tokens):
         return ""
+    tokens = _trimmed(_unwrapped(_trimmed(tokens)))
+    depths = _depths(tokens)
     has_rows = any(token in ("&", "\\\\") and not depth for token, depth in zip(tokens, depths, strict=True))
     return f"\\begin{{aligned}}{_joined(tokens)}\\end{{aligned}}" if has_rows else _joined(tokens)
 
@@ -40,20 +42,9 @@ def is_echo(latex: str) -> bool:
     return half >= _SHORTEST_ECHO and marks[:half] == marks[half:]
 
 
-def rows_of(latex: str) -> list[str]:
-    """The formulas of a stack, which the model writes as the rows of an alignment."""
-    tokens = _trimmed(_tokens(latex))
-    if not (depths := _depths(tokens)):
-        return []
-    if _ROWS_ONLY.fullmatch(tokens[0]) and all(depths[1:-1]):
-        has_columns = tokens[0] == "\\begin{array}" and "}" in tokens
-        tokens = tokens[tokens.index("}") + 1 if has_columns else 1 : -1]
-    rows = (row for row in _split(tokens, "\\\\") if _trimmed(row))
-    return [_joined([token for cell in _split(row, "&") for token in _unbraced(cell)]) for row in rows]
-
-
 def _tokens(latex: str) -> list[str]:
-    tokens = _TOKEN.findall(one_line(latex) + " ")
+    # The model spells \pmb as plus or minus b.
+    tokens = _TOKEN.findall(one_line(latex).replace("\\pm b {", "\\pmb {") + " ")
     return [
         token.replace(" ", "") if token.startswith(("\\begin", "\\end")) else token.replace(" {", "{", 1)
         for token in tokens
@@ -90,16 +81,12 @@ def _depths(tokens: Sequence[str]) -> list[int]:
     return [] if awaited else depths
 
 
-def _split(tokens: Sequence[str], separator: str) -> Iterator[Sequence[str]]:
-    start = 0
-    for index, depth in enumerate(_depths(tokens)):
-        if tokens[index] == separator and not depth:
-            yield tokens[start:index]
-            start = index + 1
-    yield tokens[start:]
-
-
-def _unbraced(tokens: Sequence[str]) -> Sequence[str]:
+def _unwrapped(tokens: Sequence[str]) -> Sequence[str]:
+    """The model at times sets a formula of one line as an array of one cell."""
+    if tokens and tokens[0] == "\\begin{array}" and "}" in tokens and all(_depths(tokens)[1:-1]):
+        cell = _trimmed(tokens[tokens.index("}") + 1 : -1])
+        if "&" not in cell and "\\\\" not in cell:
+            tokens = cell
     while tokens and tokens[0] == "{" and tokens[-1] == "}" and all(_depths(tokens)[1:-1]):
         tokens = tokens[1:-1]
     return tokens

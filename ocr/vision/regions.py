@@ -10,7 +10,7 @@ from ocr.blocks import UNREAD_FORMULA, Block, Page, Region
 from ocr.geometry import Box
 from ocr.spans import inert_latex
 from ocr.vision.doctags import content_of
-from ocr.vision.latex import is_echo, rows_of, tidy
+from ocr.vision.latex import is_echo, tidy
 from ocr.vision.otsl import table_rows
 from ocr.vision.pictures import Camera
 from ocr.vision.viewer import Render, Viewer, whole_reply
@@ -27,13 +27,14 @@ async def read_regions(page: Page, render: Render, viewer: Viewer) -> AsyncGener
     camera = Camera(page, render, viewer.keeps_size)
     blocks = list(page.blocks)
     formulas: dict[Box, str] = {}
-    for stack in camera.stacks(list({region.box: None for block in blocks for region in _formulas_of(block)})):
-        formulas |= await _read_stack(stack, camera, viewer)
+    for box in dict.fromkeys(region.box for block in blocks for region in _formulas_of(block)):
+        if latex := await _read_formula(box, camera, viewer):
+            formulas[box] = latex
         blocks = [_with_formulas(block, formulas) for block in page.blocks]
         yield replace(page, blocks=tuple(blocks))
     for index, block in enumerate(blocks):
-        if box := next((region.box for region in block.regions if region.kind == "table"), None):
-            reply = await whole_reply(viewer.look(await camera.crops([box]), _TABLE, _TABLE_TOKENS))
+        if table := next((region.box for region in block.regions if region.kind == "table"), None):
+            reply = await whole_reply(viewer.look(await camera.crop(table), _TABLE, _TABLE_TOKENS))
             blocks[index] = _with_table(block, content_of(reply, "otsl"))
             yield replace(page, blocks=tuple(blocks))
 
@@ -45,23 +46,13 @@ def _formulas_of(block: Block) -> Sequence[Region]:
     return regions if paired else ()
 
 
-async def _read_stack(stack: Sequence[Box], camera: Camera, viewer: Viewer) -> dict[Box, str]:
-    async def written(picture: bytes) -> str:
-        return content_of(await whole_reply(viewer.look(picture, _FORMULA, _FORMULA_TOKENS)), "formula")
-
-    rows = rows_of(await written(await camera.crops(stack))) if len(stack) > 1 else []
-    # With a row too many or too few, none of them can be trusted to be in its place.
-    formulas = dict(zip(stack, rows if len(rows) == len(stack) else [""] * len(stack), strict=True))
-    for box in stack:
-        for closer in (False, True) if viewer.keeps_size else (False,):
-            if not _is_sound(formulas[box]):
-                latex = await written(await camera.crops([box], closer=closer))
-                formulas[box] = rows[0] if len(rows := rows_of(latex)) == 1 else latex
-    return {box: latex for box, latex in formulas.items() if _is_sound(latex)}
-
-
-def _is_sound(latex: str) -> bool:
-    return bool(tidy(latex)) and not is_echo(latex)
+async def _read_formula(box: Box, camera: Camera, viewer: Viewer) -> str:
+    """One formula to a picture: given several, the model at times skips one and writes another in its place."""
+    for closer in (False, True) if viewer.keeps_size else (False,):
+        reply = await whole_reply(viewer.look(await camera.crop(box, closer=closer), _FORMULA, _FORMULA_TOKENS))
+        if (latex := tidy(content_of(reply, "formula"))) and not is_echo(latex):
+            return latex
+    return ""
 
 
 def _with_formulas(block: Block, formulas: Mapping[Box, str]) -> Block:
@@ -70,7 +61,7 @@ def _with_formulas(block: Block, formulas: Mapping[Box, str]) -> Block:
         return block
     if block.kind == "formula" and block.text == UNREAD_FORMULA:
         return as_formula(replace(block, method="vision"), formulas[regions[0].box], regions[0].tag)
-    found = [tidy(formulas.get(region.box, "")) for region in regions]
+    found = [formulas.get(region.box, "") for region in regions]
     return replace(
         block,
         text=_filled(block.text, found),
