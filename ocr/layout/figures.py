@@ -26,23 +26,28 @@ def find_figures(sheet: Sheet, stacks: Sequence[Sequence[Row]], body: float) -> 
     captions = [stack[0].box for stack in stacks if FIGURE_CAPTION.match(stack[0].text)]
     if not captions and not sheet.curves:
         return []
+    other_captions = [stack[0].box for stack in stacks if CAPTION.match(stack[0].text)]
     free = [(Box.around(row.box for row in stack), stack) for stack in stacks if not _is_caption(stack[0])]
     areas = [area for area in _drawn_areas(sheet) if min(area.width, area.height) > 2.5 * body]
     figures = []
     for area in sorted(areas, key=lambda area: -area.area)[:_MOST_FIGURES]:
         inside = [stack for box, stack in free if area.holds_centre_of(box)]
         labels = [row for stack in inside if _is_label(stack, body) for row in stack]
-        captioned = any(box.overlap_x(area) > 0 and box.overlap_y(area) > -6 * body for box in captions)
+        captioned = _has_near(area, captions, body)
         mostly_labels = _letters(labels) >= 0.6 * sum(map(_letters, inside))
         if not mostly_labels or area.area > 0.75 * sheet.bounds.area:
             continue
         members = [stack for box, stack in free if _belongs(box, stack, area, body)]
         rows = [row for stack in members for row in stack]
-        if captioned or _is_chart(sheet, area, rows, body):
+        if captioned or (_is_chart(sheet, area, rows, body) and not _has_near(area, other_captions, body)):
             taken = set(rows)
             free = [(box, stack) for box, stack in free if stack[0] not in taken]
             figures.append(Figure(Box.around([area, *(row.box for row in rows)]), rows))
     return figures
+
+
+def _has_near(area: Box, captions: Sequence[Box], body: float) -> bool:
+    return any(box.overlap_x(area) > 0 and box.overlap_y(area) > -6 * body for box in captions)
 
 
 def _is_caption(row: Row) -> bool:

@@ -137,9 +137,9 @@ def _starts_paragraph(current: Sequence[Row], row: Row, following: Row | None, e
         return False
     if is_contents_entry(over) or _ends_in_figure(over) or _is_tabbed(row) or markers.SURE_BULLET.match(row.text):
         return True
-    if row.mono and not over.mono and over.text.endswith(":"):
-        return True
     short = _stops_short(current, row, edge)
+    if row.mono and not over.mono and _opens_listing(over, row, short):
+        return True
     if _opens_item(current, row, short):
         return True
     if _runs_on(over, row) and not (short and (row.mono or over.mono or over.bold > row.bold)):
@@ -156,6 +156,12 @@ def _starts_paragraph(current: Sequence[Row], row: Row, following: Row | None, e
         if hangs or _is_centred(over, row) or over.size > 1.3 * body:
             return bool(markers.SECTION_NUMBER.match(row.text))
     return short or _is_shifted(current, row, following)
+
+
+def _opens_listing(over: Row, row: Row, short: bool) -> bool:
+    """Else it is the end of an address or a name that the line before could not hold."""
+    indented = row.box.left > over.box.left + 2 * row.size
+    return over.text.endswith(":") or short + indented + (not over.words[-1].mono) >= 2
 
 
 def _opens_item(current: Sequence[Row], row: Row, short: bool) -> bool:

@@ -26,6 +26,7 @@ def assign_roles(paragraphs: Sequence[Paragraph], body: float, rules: Sequence[B
         paragraph.kind = _kind(paragraph, body, typewritten)
         if paragraph.kind == "heading":
             paragraph.level = first_rank(paragraph.text, paragraph.size / body)
+    _mark_slide_title(paragraphs, body)
     _unmark_title_block(paragraphs)
     _mark_outlines(paragraphs)
     _mark_plain_headings(paragraphs)
@@ -93,6 +94,15 @@ def _is_byline(paragraph: Paragraph, scale: float) -> bool:
     centred &= rows[0].box.left > paragraph.column.left + 2 * rows[0].size
     plain = not rows[0].bold and not rows[0].scanned and not paragraph.text.isupper()
     return marks > 1 or (commas > 2 and plain) or (plain and centred and len(paragraph.text.split()) > 1)
+
+
+def _mark_slide_title(paragraphs: Sequence[Paragraph], body: float) -> None:
+    """A page's first line needs little to be its title, if nothing else is larger."""
+    if len(paragraphs) < 2 or (first := paragraphs[0]).kind != "paragraph" or first.rows[0].scanned:
+        return
+    largest = first.size >= max(1.07 * body, 1.05 * USUAL_SIZE, *(paragraph.size for paragraph in paragraphs))
+    if largest and len(first.rows) == 1 and first.text[0].isupper() and first.text[-1].isalnum():
+        first.kind, first.level = "heading", first_rank(first.text, first.size / body)
 
 
 def _unmark_title_block(paragraphs: Sequence[Paragraph]) -> None:
