@@ -96,7 +96,7 @@ def _opaque(picture: Image.Image) -> Image.Image:
     """In eight bits or one, with nothing transparent."""
     if picture.mode.startswith(("I", "F")):
         levels = picture.convert("F")
-        brightest = max(levels.getextrema()[1], 1e-6)  # type: ignore[type-var]
+        brightest = max(levels.getextrema()[1], 1e-6)
         return levels.point(lambda level: level * (255 / brightest)).convert("L")  # type: ignore[operator]
     if picture.has_transparency_data:
         picture = picture.convert("RGBA")

@@ -57,6 +57,6 @@ def without_text(page: pymupdf.Page) -> pymupdf.Document:
     copy = pymupdf.open()
     copy.insert_pdf(page.parent, from_page=page.number, to_page=page.number, links=False, annots=False, widgets=False)
     bare = copy[0]
-    bare.add_redact_annot(bare.rect * bare.derotation_matrix, fill=False)
+    bare.add_redact_annot(bare.rect * bare.derotation_matrix)
     bare.apply_redactions(images=pymupdf.PDF_REDACT_IMAGE_NONE, graphics=pymupdf.PDF_REDACT_LINE_ART_NONE)
     return copy

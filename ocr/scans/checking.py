@@ -25,7 +25,7 @@ _FOLDED = str.maketrans("‘’“”–—−", "''\"\"---")
 
 
 def disagreement(page: pymupdf.Page, sheet: Sheet, networks: Networks, unchecked: float = 0) -> float:
-    """The share of characters, in lines from all over the page, that OCR reads otherwise; `unchecked` if none can be."""
+    """The share of characters, in lines all over the page, that OCR reads otherwise; `unchecked` without lines."""
     lines = [line for line in sheet.lines if line.direction == "ltr" and _can_be_checked(line)]
     longest = max((len(_text(line)) for line in lines), default=0)
     lines = [line for line in lines if len(_text(line)) >= min(max(longest / 2, 3), 20)]

@@ -18,6 +18,7 @@ EAST_ASIAN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 LEGIBLE = 0.62
 
 _GREEK_WORD = re.compile("[α-ω]{3}")
+_RULED = 0.93
 _SURE_GAP = 0.55
 """In strip heights: a gap this wide parts words even where the recogniser gives no space."""
 
@@ -39,7 +40,16 @@ class Cut:
 
     @classmethod
     def of(cls, strip: Strip, grey: Pixels) -> "Cut":
-        return cls(strip, strip.cut(grey))
+        """Without what reaches in from the neighbouring lines, which would be read as accents."""
+        cut = cls(strip, strip.cut(grey))
+        _, labels, found, _ = cv2.connectedComponentsWithStats(cut.ink)
+        tops, bottoms = found[:, 1], found[:, 1] + found[:, 3]
+        intrudes = ((tops == 0) & (bottoms < 0.3 * cut.height)) | ((bottoms == cut.height) & (tops > 0.7 * cut.height))
+        intrudes[0] = False
+        if not intrudes.any():
+            return cut
+        erased = cv2.dilate(intrudes.astype(np.uint8)[labels], np.ones((3, 3), np.uint8))
+        return cls(strip, np.where(erased, np.uint8(np.median(cut.pixels[::2, ::4])), cut.pixels))
 
     @property
     def height(self) -> int:
@@ -56,9 +66,8 @@ class Cut:
     @cached_property
     def inked(self) -> Pixels:
         """For each column; the edges are left out, where underlines and the neighbouring lines lie."""
-        edge = self.height // 5
-        columns: Pixels = np.asarray(self.ink[edge : self.height - edge].any(axis=0))
-        return columns
+        middle = self.ink[self.height // 7 : self.height - self.height // 5]
+        return np.asarray(middle[middle.mean(axis=1) < _RULED].any(axis=0))
 
 
 def legibility(cut: Cut, reading: Reading) -> float:
@@ -82,17 +91,29 @@ def spans_of(cut: Cut, reading: Reading) -> list[Span]:
     if not shown:
         return []
     places = np.array(reading.places) * cut.width
-    inked = np.flatnonzero(cut.inked) if cut.inked.any() else np.array([0, cut.width - 1])
+    left, right = _extent(cut, places[shown[0]], places[shown[-1]])
     gaps = _gaps_between(cut, places[shown])
     spaced = [end - start for (start, end), pair in zip(gaps, pairwise(shown), strict=True) if pair[1] > pair[0] + 1]
     usual = median(spaced) if len(spaced) >= 3 else cut.height
-    spans, first, left = [], shown[0], max(float(inked[0]), places[shown[0]] - 0.7 * cut.height)
+    spans, first = [], shown[0]
     for (start, end), (before, after) in zip(gaps, pairwise(shown), strict=True):
         if _parts_words(reading, before, after, (end - start) / cut.height, usual / cut.height):
             spans.append(Span(_unspaced(reading, first, before), left, start, min(reading.scores[first : before + 1])))
             first, left = after, end
-    right = min(float(inked[-1] + 1), places[shown[-1]] + 0.7 * cut.height)
     return [*spans, Span(_unspaced(reading, first, shown[-1]), left, right, min(reading.scores[first : shown[-1] + 1]))]
+
+
+def _extent(cut: Cut, first: float, last: float) -> tuple[float, float]:
+    """Where the ink of the first and last characters ends, short of a bullet or a rule that was not read."""
+    reach = 0.7 * cut.height
+    blanks = [
+        (start, end)
+        for start, end in runs(~cut.inked)
+        if end - start > 0.12 * cut.height or start == 0 or end == cut.width
+    ]
+    left = max([0, first - reach, *(end for start, end in blanks if end < first + 0.1 * cut.height)])
+    right = min([cut.width, last + reach, *(start for start, end in blanks if start > last - 0.1 * cut.height)])
+    return float(left), float(max(right, left + 1))
 
 
 def _unspaced(reading: Reading, first: int, last: int) -> str:
@@ -107,7 +128,7 @@ def _parts_words(reading: Reading, before: int, after: int, gap: float, usual: f
     if max(pair) >= "\u3000":
         # East Asian punctuation leaves most of its square empty.
         return gap > 2 * _SURE_GAP
-    return gap > _SURE_GAP or (pair.isalpha() and gap > max(0.85 * usual, 0.2))
+    return gap > _SURE_GAP or (pair.isalpha() and pair.islower() and gap > max(usual, 0.24))
 
 
 def _gaps_between(cut: Cut, places: Pixels) -> list[tuple[float, float]]:

@@ -41,14 +41,13 @@ def take_displays(
         return [], list(runs)
     written = Index([run.box for run in everything])
     tags = [run for run in everything if TAG.fullmatch(run.text) and not _starts_an_item(run.box, written, em)]
-    walls = Index([rule for rule in rules if rule.height > 3 * em])
+    ruling = Index(rules)
     found = []
     for box in _clusters(seeds, _fences(everything, seeds, rules, em) + [tag.box for tag in tags], ink, em):
         numbers = [tag for tag in tags if _numbers(tag.box, box, text)]
         tags = [tag for tag in tags if tag not in numbers]
         inside = [everything[number] for number in written.numbers(box) if box.holds_centre_of(everything[number].box)]
-        in_cell = len(walls.touching(box._replace(left=box.left - 3 * em, right=box.right + 3 * em))) > 1
-        if numbers or (not in_cell and _is_mostly_mathematical(inside)):
+        if numbers or (not _is_in_table(box, ruling, em) and _is_mostly_mathematical(inside)):
             found.append((box, numbers, inside))
     # On a page without one formula that defeats OCR, "x = 5" is a line of code or a plain sum, and is read rightly.
     if not any(numbers or _defeats_ocr(inside, em) for _, numbers, inside in found):
@@ -65,7 +64,7 @@ def _is_seed(run: Run) -> bool:
 
 
 def _fences(runs: Sequence[Run], seeds: Sequence[Box], rules: Sequence[Box], em: float) -> list[Box]:
-    """What a formula cannot spread through: prose, but for a word or two right beside it, and rules that are not bars."""
+    """What stops a formula: prose, but for a word or two right beside it, and rules that are not its bars."""
     near = Index(
         [seed._replace(left=seed.left - 0.8 * em, right=seed.right + 0.8 * em).grown(-0.1 * em) for seed in seeds]
     )
@@ -150,6 +149,16 @@ def _numbers(tag: Box, formula: Box, text: Index) -> bool:
         not near
         or any(line.overlap_x(tag) > -2 * tag.height and line.overlap_x(formula) > 0 for line in near)
         or tag.left > max(line.right for line in near)
+    )
+
+
+def _is_in_table(box: Box, ruling: Index, em: float) -> bool:
+    """Between upright rules, or against a level one that is longer than any bar of its own."""
+    beside = ruling.touching(box._replace(left=box.left - 3 * em, right=box.right + 3 * em))
+    walls = [rule for rule in beside if rule.height > 3 * em and not box.holds_centre_of(rule)]
+    return len(walls) > 1 or any(
+        rule.width > max(box.width - em, 12 * em) and abs(rule.centre_y - box.centre_y) > box.height / 2 - 0.5 * em
+        for rule in ruling.touching(box.grown(0.6 * em))
     )
 
 

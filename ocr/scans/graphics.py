@@ -7,14 +7,16 @@ import cv2
 import numpy as np
 
 from ocr.geometry import Box
-from ocr.scans.ink import mark_boxes, marks, paint, window
+from ocr.scans.ink import mark_boxes, marks, paint, upright_rules, window
 from ocr.scans.networks import Pixels
 from ocr.scans.words import Run, Seen
 from ocr.sheet import Word
 
+_RULE_CONTRAST = 12
 # In ems.
 _SHORTEST_RULE = 2.2
 _THICKEST_RULE = 0.4
+_TALLER_THAN_LETTERS = 6
 _SMALLEST_PICTURE = 4
 
 
@@ -25,8 +27,10 @@ def without(ink: Pixels, boxes: Sequence[Box], margin: float) -> Pixels:
     return rest
 
 
-def find_rules(ink: Pixels, words: Sequence[Box], em: float) -> list[Box]:
-    rest = without(ink, words, -0.05 * em)
+def find_rules(grey: Pixels, ink: Pixels, words: Sequence[Box], em: float) -> list[Box]:
+    # No letter is as tall as a rule between columns, which a word's box may well touch.
+    walls = upright_rules(ink, _TALLER_THAN_LETTERS * em)
+    rest = cv2.bitwise_or(without(ink, words, -0.05 * em), walls)
     length = max(round(_SHORTEST_RULE * em), 3) | 1
     rules = []
     for along, across in (((1, length), (3, 1)), ((length, 1), (1, 3))):
@@ -40,20 +44,45 @@ def find_rules(ink: Pixels, words: Sequence[Box], em: float) -> list[Box]:
                 rules.append(
                     level if along[0] == 1 else box._replace(left=box.centre_x - half, right=box.centre_x + half)
                 )
-    return rules
+    return [rule for rule in rules if _stands_out(rule, grey, em)]
+
+
+def _stands_out(rule: Box, grey: Pixels, em: float) -> bool:
+    """Between light letters on a dark panel, the panel itself looks like strokes."""
+    own, around = window(grey, rule.grown(0.5)), window(grey, rule.grown(0.8 * em))
+    if not own.size:
+        return False
+    darkest = own.min(axis=int(rule.height > rule.width))
+    return bool(np.median(around) - np.median(darkest) > _RULE_CONTRAST)
 
 
 def find_pictures(grey: Pixels, ink: Pixels, written: Sequence[Box], rules: Sequence[Box], em: float) -> list[Box]:
     step = max(round(em / 4), 1)
-    dark = (grey < 0.75 * np.percentile(grey[::8, ::8], 75)).astype(np.uint8)
-    rest = without(without(ink, rules, 0.3 * em) | dark, written, 0.3 * em)
     size = (max(grey.shape[1] // step, 1), max(grey.shape[0] // step, 1))
-    coarse = (cv2.resize(rest * 255, size, interpolation=cv2.INTER_AREA) > 25).astype(np.uint8)
-    found = marks(cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))
-    found = found[
-        (found[:, 2:4].min(axis=1) * step > _SMALLEST_PICTURE * em) & (found[:, 4] > 0.12 * found[:, 2] * found[:, 3])
+    small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
+    # Dark and uneven, as a photograph is and a coloured panel is not.
+    uneven = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 3
+    drawn = (cv2.resize(ink * 255, size, interpolation=cv2.INTER_AREA) > 25) | (
+        uneven & (small < 0.75 * np.percentile(small, 75))
+    )
+    across, down = size[0] / grey.shape[1], size[1] / grey.shape[0]
+    known = [
+        Box(box.left * across, box.top * down, box.right * across, box.bottom * down) for box in (*written, *rules)
     ]
-    return [box for box in mark_boxes(found * step) if not _holds_text(box, written, rules, em)]
+    coarse = without(drawn.astype(np.uint8), known, 1.5)
+    loose = cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    # A photograph that hangs together with the page's frame or shadow comes free once the thin parts are gone.
+    solid = cv2.morphologyEx(loose, cv2.MORPH_OPEN, np.ones((13, 13), np.uint8))
+    pictures: list[Box] = []
+    for found in (marks(loose), marks(solid)):
+        large = (found[:, 2:4].min(axis=1) * step > _SMALLEST_PICTURE * em) & (
+            found[:, 4] > 0.12 * found[:, 2] * found[:, 3]
+        )
+        boxes = [box for box in mark_boxes(found[large] / (across, down, across, down, 1)) if box not in pictures]
+        pictures += [box for box in boxes if not _holds_text(box, written, rules, em)]
+    return [
+        box for box in pictures if not any(other.area > box.area and other.holds_centre_of(box) for other in pictures)
+    ]
 
 
 def _holds_text(box: Box, written: Sequence[Box], rules: Sequence[Box], em: float) -> bool:

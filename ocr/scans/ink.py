@@ -49,6 +49,10 @@ def letter_height(ink: Pixels) -> float:
     return float(sizes[np.searchsorted(np.cumsum(sizes), sizes.sum() * 0.4)])
 
 
+def upright_rules(ink: Pixels, length: float) -> Pixels:
+    return cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((round(length) | 1, 1), np.uint8))
+
+
 def runs(flags: Pixels) -> list[tuple[int, int]]:
     """Where each stretch of true values starts and ends."""
     edges = np.flatnonzero(np.diff(flags.astype(np.int8), prepend=0, append=0)).tolist()

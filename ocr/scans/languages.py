@@ -78,7 +78,7 @@ def read_cuts(cuts: Sequence[Cut], languages: Sequence[str], height: int = _LINE
 
 
 def _respaced(cut: Cut, spans: Sequence[Span]) -> list[Span]:
-    """In some scripts Tesseract gives each syllable as a word, and places it badly, so the ink says where the spaces are."""
+    """In some scripts Tesseract gives each syllable as a word, so the ink says where the spaces are."""
     if len(spans) < 2 or not any(_UNSPACED.search(span.text) for span in spans):
         return list(spans)
     starts = np.array([span.left for span in spans])

@@ -1,5 +1,7 @@
 """Makes lines of the detector's runs, which break at wide spaces and now and then leap a gutter."""
 
+import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -18,6 +20,9 @@ _NARROWEST_GUTTER = 0.55
 _STRETCHED_SPACE = 1.15
 _WIDEST_SPACE = 2.6
 _ALIGNED = 0.3
+
+_MARKER = re.compile(r"\W|[(\[]?(?:[\d.]{1,6}|[A-Za-z]|[ivx]{1,4})[.)\]、]|[\d.]{1,6}|[A-Z]")
+"""What stands before the gap in an item of a list."""
 _SAME_SIZE = 1.13
 _BOLD = 1.27
 
@@ -30,7 +35,7 @@ class Index:
         self._tree = STRtree(rectangle(*np.array(boxes, float).reshape(-1, 4).T))
 
     def numbers(self, box: Box) -> list[int]:
-        return sorted(self._tree.query(rectangle(*box)).tolist())
+        return sorted(self._tree.query(rectangle(*box)).tolist()) if self._boxes else []
 
     def touching(self, box: Box) -> list[Box]:
         return [self._boxes[number] for number in self.numbers(box)]
@@ -40,7 +45,8 @@ def regroup(runs: Sequence[Run], rules: Sequence[Box]) -> list[Run]:
     level = [run for run in runs if run.direction in ("ltr", "rtl")]
     words = Index([seen.word.box for run in level for seen in run.seen])
     walls = Index([rule for rule in rules if rule.height > rule.width])
-    lines = [part for row in _rows(level) for part in _split(row, words, walls)]
+    ends = {run.seen[-1].word.box for run in level}
+    lines = [part for row in _rows(level) for part in _split(row, words, walls, ends)]
     return lines + [run for run in runs if run.direction not in ("ltr", "rtl")]
 
 
@@ -71,13 +77,19 @@ def _continues(end: Box, run: Run, other: Run) -> bool:
     )
 
 
-def _split(row: Run, words: Index, walls: Index) -> Iterator[Run]:
+def _split(row: Run, words: Index, walls: Index, ends: set[Box]) -> Iterator[Run]:
     gaps = [_between(before.word.box, after.word.box) for before, after in pairwise(row.seen)]
     usual = median(gap.width for gap in gaps) if len(gaps) > 2 else 0
     start = 0
     for end, gap in enumerate(gaps, 1):
-        is_marker = end == start + 1 and len(row.seen[start].word.text) <= 3
-        if _parts_lines(gap, row.size, words, walls, may_be_narrow=gap.width > 1.3 * usual and not is_marker):
+        # How many lines must line up to prove a gutter: the more like a space the gap is, the more.
+        if gap.width > _STRETCHED_SPACE * row.size:
+            proof = 4.0
+        elif end == start + 1 and _MARKER.fullmatch(row.seen[start].word.text):
+            proof = math.inf
+        else:
+            proof = 5 if gap.width > 1.3 * usual or row.seen[end - 1].word.box in ends else 8
+        if _parts_lines(gap, row.size, words, walls, proof):
             yield Run.of(row.seen[start:end], row.direction)
             start = end
     yield Run.of(row.seen[start:], row.direction) if start else row
@@ -88,17 +100,14 @@ def _between(one: Box, other: Box) -> Box:
     return Box(left, max(one.top, other.top), max(one.left, other.left, left), max(one.bottom, other.bottom))
 
 
-def _parts_lines(gap: Box, em: float, words: Index, walls: Index, may_be_narrow: bool) -> bool:
-    if gap.width < 0.4 * em:
-        return False
+def _parts_lines(gap: Box, em: float, words: Index, walls: Index, proof: float) -> bool:
     if gap.width > _WIDEST_SPACE * em or walls.touching(gap._replace(top=gap.centre_y, bottom=gap.centre_y)):
         return True
-    if gap.width > _STRETCHED_SPACE * em:
-        # A stretched space has the paragraph's other lines above or below it.
-        if not words.touching(Box(gap.left + 0.4 * em, gap.top - em, gap.right - 0.4 * em, gap.bottom + em)):
-            return True
-        return _aligned_beside(gap, em, words) >= 3
-    return may_be_narrow and gap.width > _NARROWEST_GUTTER * em and _aligned_beside(gap, em, words) >= 5
+    # A stretched space has the paragraph's other lines above or below it.
+    around = Box(gap.left + 0.4 * em, gap.top - em, gap.right - 0.4 * em, gap.bottom + em)
+    if gap.width > _STRETCHED_SPACE * em and not words.touching(around):
+        return True
+    return gap.width > _NARROWEST_GUTTER * em and _aligned_beside(gap, em, words) >= proof
 
 
 def _aligned_beside(gap: Box, em: float, words: Index) -> int:
@@ -134,12 +143,12 @@ def finish(runs: Sequence[Run]) -> list[Line]:
     if not runs:
         return []
     sizes = steady_sizes([run.size for run in runs], [len(run.text) for run in runs])
-    weights = [seen.stroke / size for run, size in zip(runs, sizes, strict=True) for seen in run.seen if seen.stroke]
+    weights = [seen.stroke / run.size for run in runs for seen in run.seen if seen.stroke]
     strokes = [seen.stroke for run in runs for seen in run.seen if seen.stroke]
     # Blur thickens small print, so a bold stroke must be wide both for its size and for the page.
     usual_weight, usual_stroke = (median(weights), median(strokes)) if strokes else (1, 1)
     return [
-        _line(run, size, _BOLD * max(usual_weight * size * 0.9, usual_stroke))
+        _line(run, size, _BOLD * max(usual_weight * run.size * 0.9, usual_stroke))
         for run, size in zip(runs, sizes, strict=True)
     ]
 

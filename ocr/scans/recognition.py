@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ocr.geometry import Box
+from ocr.pdf import tesseract
 from ocr.scans.cuts import EAST_ASIAN, LEGIBLE, Cut, legibility, spans_of
 from ocr.scans.languages import Languages, read_cuts
 from ocr.scans.networks import Networks, Pixels, Reading
@@ -18,7 +19,7 @@ _CROWDED = 3.8
 """Characters in a length equal to the height. With more, the recogniser drops one of a doubled letter."""
 _SAMPLE_LINES = 4
 _SAMPLE_HEIGHTS = 13
-_WORTH_A_TRIAL = 12
+_WORTH_A_TRIAL = 8
 """Strip heights of illegible writing. Less is a signature, a logo or a smudge."""
 
 
@@ -34,12 +35,31 @@ class Recognised:
 
     @property
     def lacks_much(self) -> bool:
-        return sum(strip.length / strip.height for strip in self.illegible) >= _WORTH_A_TRIAL
+        return sum(strip.length / strip.height for strip in self.illegible if strip.is_long) >= _WORTH_A_TRIAL
 
     @property
     def illegible_share(self) -> float:
-        lost = sum(strip.length for strip in self.illegible)
+        lost = sum(strip.length for strip in self.illegible if strip.is_long)
         return lost / (lost + sum(max(run.box.width, run.box.height) for run in self.runs)) if lost else 0
+
+
+def recognise_page(
+    strips: Sequence[Strip], grey: Pixels, networks: Networks, bearing: Bearing, languages: Sequence[str]
+) -> tuple[Recognised, bool]:
+    """And whether the page turns out to be upside down, which for another script only Tesseract can tell."""
+    foreign, upside_down = _find_language(strips, grey) if strips and not bearing.legible else ([], False)
+    if upside_down:
+        return Recognised(illegible=list(strips)), True
+    chosen = [name for name in languages if name in tesseract.installed_languages()]
+    if chosen or "eng" in foreign:
+        return _recognise_in(chosen or foreign, strips, grey), False
+    found = recognise(strips, grey, networks, bearing)
+    if bearing.legible and found.lacks_much:
+        foreign, upside_down = _find_language(found.illegible, grey)
+    if not foreign or upside_down:
+        return found, False
+    rest = _recognise_in(foreign, found.illegible, grey)
+    return Recognised(found.runs + rest.runs, rest.illegible), False
 
 
 def recognise(strips: Sequence[Strip], grey: Pixels, networks: Networks, bearing: Bearing) -> Recognised:
@@ -52,7 +72,7 @@ def recognise(strips: Sequence[Strip], grey: Pixels, networks: Networks, bearing
             read.append((strip, run, score))
         else:
             found.doubtful += [run] if run and score else []
-            found.illegible += [strip] if strip.is_long else []
+            found.illegible.append(strip)
     found.runs = [run for _, run, _ in read]
     if _is_vietnamese(found.runs):
         return Recognised(illegible=list(strips))
@@ -64,15 +84,15 @@ def recognise(strips: Sequence[Strip], grey: Pixels, networks: Networks, bearing
     return found
 
 
-def find_language(strips: Sequence[Strip], grey: Pixels) -> tuple[list[str], bool] | None:
+def _find_language(strips: Sequence[Strip], grey: Pixels) -> tuple[list[str], bool]:
     """Tesseract's languages for these strips, and whether they are upside down."""
     sample = sample_of(strips, _SAMPLE_LINES)
     ways = (sample, [strip.reversed() for strip in sample])
     found = _LANGUAGES.find(*([Cut.of(strip.opening(_SAMPLE_HEIGHTS), grey) for strip in way] for way in ways))
-    return found and (found[0], found[1] == 1)
+    return (found[0], found[1] == 1) if found else ([], False)
 
 
-def recognise_in(languages: Sequence[str], strips: Sequence[Strip], grey: Pixels) -> Recognised:
+def _recognise_in(languages: Sequence[str], strips: Sequence[Strip], grey: Pixels) -> Recognised:
     found = Recognised()
     cuts = [Cut.of(strip, grey) for strip in strips]
     for cut, spans in zip(cuts, read_cuts(cuts, languages), strict=True):

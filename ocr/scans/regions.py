@@ -60,7 +60,7 @@ def _in_rows(letters: Pixels, reach: int) -> int:
 
 
 def is_ink_drawing(page: pymupdf.Page, turn: float, box: Box) -> bool:
-    """A few dark marks on white, with no colour: what the picture of a formula is, and a logo or a photograph is not."""
+    """A few dark marks on white, with no colour: unlike a logo or a photograph."""
     pixmap = render(page, turn, 2, box)
     colours = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3)
     if not colours.size or (np.ptp(colours, axis=2) > 60).mean() > 0.01:

@@ -60,8 +60,13 @@ class Strip:
 
     def opening(self, heights: float) -> "Strip":
         """Its start, this many times as long as it is high."""
-        share = min(heights * self.height / self.length, 1)
-        return Strip(self._at(np.linspace(0, share, len(self.spine))), self.height)
+        return self.between(0, min(heights * self.height / self.length, 1))
+
+    def between(self, start: float, end: float) -> "Strip":
+        return Strip(self.at(np.linspace(start, end, len(self.spine))), self.height)
+
+    def band(self, top: float, bottom: float) -> "Strip":
+        return Strip(self.spine + self._across() * ((top + bottom) / 2 - 0.5), self.height * (bottom - top))
 
     def moved(self, matrix: Pixels) -> "Strip":
         """After the picture is turned: running to the right, or else down."""
@@ -72,7 +77,7 @@ class Strip:
 
     def part(self, start: float, end: float, top: float, bottom: float) -> Box:
         """The box in the picture of a part of the cut, given in shares of its width and height."""
-        ends = self._at(np.array([start, end]))
+        ends = self.at(np.array([start, end]))
         corners = np.concatenate([ends + self._across() * (side - 0.5) for side in (top, bottom)])
         return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
 
@@ -80,18 +85,18 @@ class Strip:
         """Straightened, dark on light and at full contrast."""
         shrink = max(self.length / 16_000, 1)
         width, height = max(round(self.length / shrink), 2), max(round(self.height / shrink), 2)
-        middle = self._at((np.arange(width) + 0.5) / width).astype(np.float32) - 0.5
+        middle = self.at((np.arange(width) + 0.5) / width).astype(np.float32) - 0.5
         offsets = (((np.arange(height) + 0.5) / height - 0.5)[:, None] * self._across()).astype(np.float32)
-        cut = cv2.remap(grey, middle[None] + offsets[:, None], None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        cut = cv2.remap(grey, middle[None] + offsets[:, None], None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return cv2.normalize(dark_on_light(cut), cut, 0, 255, cv2.NORM_MINMAX)
 
-    def _at(self, shares: Pixels) -> Pixels:
+    def at(self, shares: Pixels) -> Pixels:
         known = np.linspace(0, 1, len(self.spine))
         return np.stack([np.interp(shares, known, axis) for axis in self.spine.T], axis=1)
 
     def _across(self) -> Pixels:
         across, down = (self.spine[-1] - self.spine[0]) / self.length
-        return np.array([-down, across]) * self.height
+        return np.array([-down * self.height, across * self.height])
 
 
 def find_strips(grey: Pixels, letter_height: float, networks: Networks) -> list[Strip]:

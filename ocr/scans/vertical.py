@@ -1,6 +1,7 @@
 """East Asian writing in columns."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +13,7 @@ _LONG_VOWEL = re.compile("(?<=[\u30a1-\u30fa])[|丨lI1!]")
 
 
 def read_column(cut: Cut, sideways: Reading, networks: Networks) -> Reading | None:
-    """None unless the cut's characters lie on their sides, as those of a column do. `sideways` is the cut as it reads."""
+    """None unless the characters lie on their sides in the cut, which reads as `sideways`."""
     pitch = float(np.median(np.diff(sideways.places))) * cut.width if len(sideways.places) > 2 else 0
     row = Cut(cut.strip, _stood_up(cut, pitch))
     reading = networks.read(row.pixels)
@@ -33,7 +34,7 @@ def _stood_up(cut: Cut, pitch: float) -> Pixels:
     edges = _edges(cut.ink[band].sum(axis=0), step)
     height = round(1.4 * step)
     row = []
-    for start, end in zip(edges, edges[1:], strict=False):
+    for start, end in pairwise(edges):
         square = np.rot90(cut.pixels[band, start:end], -1)
         if _is_stop(np.rot90(cut.ink[band, start:end], -1)):
             square = np.roll(square, (em // 2, -em // 2), axis=(0, 1))

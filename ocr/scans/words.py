@@ -111,12 +111,9 @@ def _runs_leftwards(text: str) -> bool:
 
 
 def _own_marks(cut: Cut) -> Pixels:
-    """Without dust, rules and what reaches in from the neighbouring lines."""
+    """Without dust and rules."""
     found = marks(cut.ink)
-    _, tops, _, heights, _ = found.T
-    at_edge = (tops == 0) | (tops + heights == cut.height)
-    central = (tops < 0.5 * cut.height) & (tops + heights > 0.5 * cut.height)
-    own: Pixels = found[(central | ~at_edge) & (heights > 0.08 * cut.height) & (heights < cut.height)]
+    own: Pixels = found[(found[:, 3] > 0.08 * cut.height) & (found[:, 3] < cut.height)]
     return own
 
 
@@ -158,7 +155,7 @@ def _with_mark_apart(seen: Seen, raised: Pixels) -> list[Seen]:
     if not digits or not 0 < count <= len(digits[0]) or EAST_ASIAN.search(word.text):
         return [seen]
     start, end = digits.end() - count, digits.end()
-    if not raised[-(len(word.text) - start) :].sum() == count:
+    if raised[-(len(word.text) - start) :].sum() != count:
         return [seen]
     parts = []
     for first, last in ((0, start), (start, end), (end, len(word.text))):
