@@ -40,7 +40,7 @@ export async function showInPage(tabId, quote) {
  */
 export async function showInViewer(tabId, { page, find, searchable }) {
   const current = (await chrome.tabs.get(tabId)).url ?? "";
-  if (!searchable || !(await stillServesPdf(current))) return false;
+  if (!searchable || !/^(http|file)/.test(current) || !(await stillServesPdf(current))) return false;
   const text = encodeURIComponent(find.normalize("NFKC").split("\n")[0].trim()).replaceAll("-", "%2D");
   const url = `${current.split("#")[0]}#page=${page}${text && `:~:text=${text}`}`;
   if (url !== current) await Promise.all([nextUrlChange(tabId), chrome.tabs.update(tabId, { url })]);

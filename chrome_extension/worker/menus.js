@@ -13,10 +13,11 @@ export function createMenus() {
     // Chrome's viewer counts as a frame, and a PDF's address need not end in ".pdf".
     chrome.contextMenus.create({ id: "pdf", title: "OCR this PDF", contexts: ["link", "frame"] });
     chrome.contextMenus.create({ id: "image", title: "OCR this image", contexts: ["image"] });
+    // No narrower context matches a canvas.
     chrome.contextMenus.create({
       id: "page",
       title: "OCR this page",
-      contexts: ["page", "video"],
+      contexts: ["all"],
       documentUrlPatterns,
     });
   });
@@ -24,7 +25,7 @@ export function createMenus() {
 
 /** @param {Tab} tab @param {chrome.contextMenus.OnClickData} menu */
 export function readClicked(tab, menu) {
-  if (menu.menuItemId === "page") return readScreenshots(tab);
+  if (menu.menuItemId === "page" && !isInViewer(menu)) return readScreenshots(tab);
   const isImage = menu.menuItemId === "image";
   const url = (isImage ? menu.srcUrl : (menu.linkUrl ?? menu.frameUrl)) ?? "";
   return openInReader(tab.id, conversationAbout(tab, url, isImage ? "Picture" : "PDF"));
@@ -35,8 +36,13 @@ export function readClicked(tab, menu) {
  * @param {Tab} tab @param {chrome.contextMenus.OnClickData} [menu]
  */
 export function turnToClicked(tab, menu) {
-  if (menu?.frameUrl && menu.srcUrl?.startsWith(PDF_VIEWER)) conversationAbout(tab, menu.frameUrl, "PDF");
+  if (menu?.frameUrl && isInViewer(menu)) conversationAbout(tab, menu.frameUrl, "PDF");
   else if (!menu?.pageUrl?.startsWith(chrome.runtime.getURL(""))) detach(tab.id);
+}
+
+/** @param {chrome.contextMenus.OnClickData} menu */
+function isInViewer({ srcUrl }) {
+  return srcUrl?.startsWith(PDF_VIEWER);
 }
 
 /** @param {Tab} tab @param {string} url @param {string} name */

@@ -29,9 +29,9 @@ export async function openSubject(tabId, conversation, signal, hostLostIt = fals
     conversation.captureNotice = notice;
     return upload(tabId, conversation, content, fields, signal);
   }
-  const { type, loadedAt, loading } = await describeTab(tabId);
+  const { type, address, loadedAt, loading } = await describeTab(tabId);
   if (known?.pages && conversation.loadedAt === loadedAt && !hostLostIt) return known;
-  const url = conversation.url ?? "";
+  const url = conversation.url ?? address; // the browser never tells a `blob:` tab's address
   const content = await tabContent(tabId, url, type, signal);
   const read = await upload(tabId, conversation, content, { url, media_type: content.type }, signal);
   conversation.loadedAt = loadedAt;

@@ -26,11 +26,12 @@ export async function tabContent(tabId, url, type, signal) {
 /**
  * Waits for the document to be parsed, but not for ever: one stalled script can hold that up.
  * @param {number} tabId
- * @returns {Promise<{type: string, loadedAt: number, loading: boolean}>}
+ * @returns {Promise<{type: string, address: string, loadedAt: number, loading: boolean}>}
  */
 export async function describeTab(tabId, retries = 5) {
   const func = () => ({
     type: document.contentType,
+    address: location.href,
     loadedAt: performance.timeOrigin,
     loading: document.readyState === "loading",
   });

@@ -57,7 +57,6 @@ def render_blocks(markdown: str) -> str:
     markdown = without_marks(markdown)
     if markdown.startswith("<table>"):  # Markdown does not look inside HTML
         html = FORMULA.sub(lambda match: _copyable(unescape(formula_parts(match)[0]), False), markdown)
-        html = html.replace("\\$", "$")
     else:
         html = _document_parser().render(markdown)
     return _document_cleaner().clean(html)

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.documents import BEES, page, pdf, picture
+from tests.support.panel import ask
 
 PDF = "application/pdf"
 TOP = "<h1>Library</h1>"
@@ -51,18 +52,31 @@ def test_a_canvas(desktop, site):
     desktop.open(site.add("/", page(f"{TOP}<canvas width=700 height=200></canvas><script>{draw}</script>")))
     desktop.click_into_page("h1")
     desktop.point_at("canvas")
-    desktop.choose_from_menu()
+    desktop.choose_from_menu(in_submenu=None)
     expect(desktop.panel().locator("#pages")).to_contain_text(BEES[2])
 
 
-@pytest.mark.parametrize("tag", ["", "embed", "blob"])
-def test_in_the_viewer(desktop, site, tag):
+@pytest.mark.parametrize("embedded", [False, True])
+def test_in_the_viewer(desktop, site, embedded):
     url = site.add("/paper", pdf(BEES), PDF)
-    frame = 'style="position:fixed; inset:0; width:100%; height:100%"'
-    as_blob = "fetch('paper').then((r) => r.blob()).then((b) => frames[0].location = URL.createObjectURL(b))"
-    bodies = {"embed": f'<embed src="{url}" {frame}>', "blob": f"<iframe {frame}></iframe><script>{as_blob}</script>"}
-    desktop.open(site.add("/", page(bodies[tag])) if tag else url)
+    embedding = page(f'<embed src="{url}" style="position:fixed; inset:0; width:100%; height:100%">')
+    desktop.open(site.add("/", embedding) if embedded else url)
     expect(choose_in_viewer(desktop).locator(".block")).to_have_text(BEES)
+
+
+def test_a_blob_in_a_tab_of_its_own(desktop, site, model):
+    site.add("/paper", pdf(BEES), PDF)
+    desktop.open(site.add("/", page(TOP))).evaluate(
+        "fetch('paper').then((reply) => reply.blob()).then((blob) => { open(URL.createObjectURL(blob)) })"
+    )
+    panel = choose_in_viewer(desktop)
+    panel.get_by_role("button", name="Allow this site").click()
+    desktop.accept_prompt()
+    expect(panel.locator(".block")).to_have_text(BEES)
+    model.scripts = [BEES[3]]
+    panel.get_by_label("Back to this tab").click()
+    ask(panel, "What about winter?").locator(".cite").click()
+    expect(panel.locator(".block.marked")).to_have_text(BEES[3])
 
 
 def test_a_local_file(desktop, tmp_path):

@@ -102,12 +102,12 @@ class Chromium:
         )
         self.xdotool("mousemove", round(x), round(y))
 
-    def choose_from_menu(self, items_below=1, in_submenu=None):
-        """Right-clicks, and picks Sidelight's item, which has that many of Chrome's own below it."""
+    def choose_from_menu(self, in_submenu=0):
+        """Right-clicks, and picks from Sidelight's entry, which stands above "Inspect". None if it is a lone item."""
         self.xdotool("click", 3)
         time.sleep(2)  # a native menu tells nobody that it has opened
         into_submenu = [] if in_submenu is None else ["Right", *["Down"] * in_submenu]
-        self.xdotool("key", "--delay", 150, "End", *["Up"] * items_below, *into_submenu, "Return")
+        self.xdotool("key", "--delay", 150, "End", "Up", *into_submenu, "Return")
 
     def click_into_page(self, selector):
         self.tab.locator(selector).scroll_into_view_if_needed()
