@@ -4,12 +4,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
+from math import inf
 from statistics import median
+from typing import NamedTuple
 
 from ocr.geometry import Box
 from ocr.maths.atoms import base_of
-from ocr.maths.displays import is_tag
 from ocr.maths.rows import LEFT, Row
+from ocr.maths.strips import is_tag
 from ocr.maths.zones import in_zone
 
 WIDEST_SPACE = 2.6
@@ -20,13 +22,32 @@ _WIDE_SPACE = 1.25
 """A wider gap is a space only in a line whose other spaces are stretched too."""
 _REACH = 5
 """How far up and down a gutter is followed."""
-_BAND = 24
+_UNUSUAL, _MOST_STRETCH = 1.7, 3.6
+"""Against the line's other spaces. TeX stretches the space after a sentence three times as much as the rest."""
+_FLUSH, _EXACT = 0.15, 0.002
+_COMPARED = 12
+_LONGEST_MARK = 8
 _MARKER = re.compile(r"[^\w\s]|\(?\w{1,3}[.)]|\[\d+\]|\d{1,2}(?:\.\d{1,2}){1,3}\.")
+
+
+class _Gap(NamedTuple):
+    place: int
+    """Of the glyph after it."""
+    start: float
+    end: float
+
+
+class _Edges(NamedTuple):
+    """How far another line's gap is from lining up with this one's."""
+
+    start: float
+    end: float
+    glyphs_before: int
 
 
 def cut_at_gaps(rows: list[Row], rules: list[Box], tables: list[Box]) -> list[Row]:
     page = _Surroundings(rows, rules, tables)
-    return [part for row in rows for part in _cut(row, page)]
+    return [piece for row in rows for part in _cut(row, page) for piece in _part_number(part)]
 
 
 class _Surroundings:
@@ -46,30 +67,30 @@ class _Surroundings:
         """Where vertical rules cross the row."""
         return self._uprights.get(round((row.base.y - 0.3 * row.base.size) / 2), [])
 
-    def witnesses(self, row: Row, start: float, end: float) -> int:
-        """How many lines above and below leave the same gap."""
+    def witnesses(self, row: Row, gap: _Gap) -> list[_Edges]:
+        """The lines above and below that leave the same gap."""
         y, em = row.base.y, row.base.size
         above = self._rows[bisect_left(self._ys, y - _REACH * em) : bisect_left(self._ys, y - em / 2)][::-1]
         below = self._rows[bisect_right(self._ys, y + em / 2) : bisect_right(self._ys, y + _REACH * em)]
-        width = 0.5 * em
-        lanes = (end - width - 0.05 * em, start + 0.05 * em, (start + end - width) / 2)
-        return max(sum(_follow(side, left, left + width, start, end, em) for side in (above, below)) for left in lanes)
+        lanes = (gap.end - 0.55 * em, gap.start + 0.05 * em, (gap.start + gap.end - 0.5 * em) / 2)
+        return max((_follow(above, lane, gap, em) + _follow(below, lane, gap, em) for lane in lanes), key=len)
 
 
-def _follow(rows: list[Row], left: float, right: float, start: float, end: float, em: float) -> int:
-    baselines = set()
+def _follow(rows: list[Row], lane: float, gap: _Gap, em: float) -> list[_Edges]:
+    """Follows a lane half an em wide until a line crosses it."""
+    found = {}
     for row in rows:
-        if row.right < start - em or row.left > end + em:
+        if row.right < gap.start - em or row.left > gap.end + em:
             continue
-        index = bisect_left(row.glyphs, right, key=LEFT)
-        before = row.glyphs[index - 1].right if index else None
-        after = row.glyphs[index].left if index < len(row.glyphs) else None
-        if before is not None and before > left:
+        index = bisect_left(row.glyphs, lane + em / 2, key=LEFT)
+        before = row.glyphs[index - 1].right if index else -inf
+        after = row.glyphs[index].left if index < len(row.glyphs) else inf
+        if before > lane:
             break
-        flush = (before is not None and abs(before - start) < 0.15 * em) or (after and abs(after - end) < 0.15 * em)
-        if flush or (before is not None and after is not None):
-            baselines.add(round(row.base.y))
-    return len(baselines)
+        edges = _Edges(abs(before - gap.start) / em, abs(after - gap.end) / em, index)
+        if min(edges.start, edges.end) < _FLUSH or max(edges.start, edges.end) < inf:
+            found[round(row.base.y)] = edges
+    return list(found.values())
 
 
 def _cut(row: Row, page: _Surroundings) -> list[Row]:
@@ -78,48 +99,62 @@ def _cut(row: Row, page: _Surroundings) -> list[Row]:
     right = glyphs[0].right
     for index, glyph in enumerate(glyphs):
         if glyph.left - right > 0.15 * em:
-            gaps.append((index, right, glyph.left))
+            gaps.append(_Gap(index, right, glyph.left))
         if glyph.right > right:
             right = glyph.right
     uprights = page.uprights(row)
     cuts = [0]
-    for index, start, end in gaps:
-        ruled = uprights and bisect_left(uprights, start) < bisect_right(uprights, end)
-        if ruled or (
-            end - start > _NARROWEST_GUTTER * em and _parts_columns(row, gaps, cuts[-1], index, start, end, page)
-        ):
-            cuts.append(index)
-    if len(cuts) == 1:
+    for number, gap in enumerate(gaps):
+        if uprights and bisect_left(uprights, gap.start) < bisect_right(uprights, gap.end):
+            cuts.append(gap.place)
+        elif gap.end - gap.start > _NARROWEST_GUTTER * em and not _follows_marker(row, cuts[-1], gap, page):
+            others = gaps[max(number - _COMPARED, 0) : number] + gaps[number + 1 : number + _COMPARED]
+            cuts += [gap.place] if _parts_columns(row, gap, others, page) else []
+    return _split(row, cuts) if len(cuts) > 1 else [row]
+
+
+def _part_number(row: Row) -> list[Row]:
+    """A long formula leaves little room before its number."""
+    glyphs = row.glyphs
+    if glyphs[-1].text != ")":
         return [row]
-    parts = [glyphs[start:end] for start, end in pairwise([*cuts, len(glyphs)])]
-    return [
-        Row(part, base_of(part), max(g.right for g in part), part[-1], row.scripts.intersection(part)) for part in parts
-    ]
+    start = next((i for i in range(len(glyphs) - 1, 0, -1)[:_LONGEST_MARK] if glyphs[i].text == "("), 0)
+    apart = start and glyphs[start].left - glyphs[start - 1].right > 0.42 * row.base.size
+    mathematical = 4 * sum(glyph.face.maths or glyph.face.italic for glyph in glyphs[:start]) > start
+    is_number = apart and mathematical and is_tag("".join(glyph.text for glyph in glyphs[start:]))
+    return _split(row, [0, start]) if is_number else [row]
 
 
-def _parts_columns(
-    row: Row,
-    gaps: list[tuple[int, float, float]],
-    first: int,
-    index: int,
-    start: float,
-    end: float,
-    page: _Surroundings,
-) -> bool:
-    glyphs, em = row.glyphs, row.base.size
-    width = (end - start) / em
-    if glyphs[index].face.mono and glyphs[index - 1].face.mono and width < _NARROWEST_IN_CODE:
+def _split(row: Row, cuts: list[int]) -> list[Row]:
+    parts = [row.glyphs[start:end] for start, end in pairwise([*cuts, len(row.glyphs)])]
+    return [Row(p, base_of(p), max(glyph.right for glyph in p), p[-1], row.scripts.intersection(p)) for p in parts]
+
+
+def _follows_marker(row: Row, first: int, gap: _Gap, page: _Surroundings) -> bool:
+    """A list item's bullet or number stays with its text, unlike an equation's number at the edge of a column."""
+    if gap.place - first > _LONGEST_MARK or gap.end - gap.start > 1.6 * row.base.size:
         return False
-    if index - first < 9 and width < 1.6 and _MARKER.fullmatch("".join(glyph.text for glyph in glyphs[first:index])):
+    mark = "".join(glyph.text for glyph in row.glyphs[first : gap.place])
+    if not _MARKER.fullmatch(mark) or (is_tag(mark) and gap.end - gap.start > row.base.size):
         return False
-    if len(glyphs) - index < 9 and is_tag("".join(glyph.text for glyph in glyphs[index:])):
-        return any(glyph.face.maths for glyph in glyphs[first:index]) or width > _WIDE_SPACE
-    others = [(right - left) / em for place, left, right in gaps if place != index and abs(place - index) < 60]
-    stretch = width / median(others) if len(others) > 2 else 9
-    in_words = glyphs[index].text.isalpha() or glyphs[index].face.maths or glyphs[index - 1].text[-1] in ".,"
-    if in_zone(row, page.tables) and (stretch > 1.7 or len(others) < 8 or not in_words):
-        return width > 0.8 or page.witnesses(row, start, end) > 0
-    if width > _WIDE_SPACE and (stretch > 3.6 or not in_words):
+    ends = (edges for edges in page.witnesses(row, gap) if edges.start < _FLUSH)
+    return not any(edges.glyphs_before - first > 2 * _LONGEST_MARK for edges in ends)
+
+
+def _parts_columns(row: Row, gap: _Gap, others: list[_Gap], page: _Surroundings) -> bool:
+    glyphs, (index, start, end) = row.glyphs, gap
+    before, after = glyphs[index - 1], glyphs[index]
+    width = (end - start) / row.base.size
+    if before.face.mono and after.face.mono and width < _NARROWEST_IN_CODE:
+        return False
+    stretch = (end - start) / median(other.end - other.start for other in others) if len(others) > 2 else inf
+    in_words = after.text.isalpha() or after.face.maths or before.text[-1] in ".,"
+    if in_zone(row, page.tables) and (stretch > _UNUSUAL or len(others) < 8 or not in_words):
+        return width > 0.8 or bool(page.witnesses(row, gap))
+    if width > _WIDE_SPACE and (stretch > _MOST_STRETCH or not in_words):
         return True
-    needed = 3 if stretch < 1.7 and in_words and len(others) > 3 else 2 if width < _WIDE_SPACE else 1
-    return page.witnesses(row, start, end) >= needed
+    # In a loose paragraph, the spaces of two lines often fall under each other by chance.
+    needed = 3 if stretch < _UNUSUAL and in_words and len(others) > 3 else 2 if width < _WIDE_SPACE else 1
+    witnesses = page.witnesses(row, gap)
+    exact = any(edges.end < _EXACT for edges in witnesses) and not (before.face.maths or after.face.maths)
+    return exact or len(witnesses) >= needed

@@ -11,12 +11,14 @@ from ocr.glyphs.visibility import visible_glyphs, visible_white_rules
 from ocr.glyphs.words import formula_word, line_of
 from ocr.maths.alignment import write_display
 from ocr.maths.chunks import Habits
-from ocr.maths.displays import DisplayRow, Strip, find_displays
+from ocr.maths.displays import find_displays
+from ocr.maths.doubts import account_for_rules
 from ocr.maths.inline import find_formulas
 from ocr.maths.items import Field
 from ocr.maths.letters import ignore_sans_text
 from ocr.maths.outlines import take_outlines
 from ocr.maths.rows import rows_of
+from ocr.maths.strips import DisplayRow, Strip
 from ocr.maths.structures import build_structures
 from ocr.maths.zones import in_zone, table_zones
 from ocr.pdf.drawing import read_drawing
@@ -36,27 +38,35 @@ def read_sheet(page: pymupdf.Page) -> Sheet:
 
 
 def sheet_of(drawing: Drawing, bounds: Box, turn: float = 0) -> Sheet:
-    level, lines = take_turned_lines(visible_glyphs(drawing))
-    ignore_sans_text(level)
-    habits = Habits.of(level)
-    field = Field(level)
+    level, turned_lines = take_turned_lines(visible_glyphs(drawing))
+    if 2 * len(drawing.invisible) > len(level):
+        # The fonts and places that OCR gives its text say nothing about formulas.
+        rows = cut_at_gaps(rows_of(level, WIDEST_SPACE), drawing.rules, [])
+        lines, rules, curves = [line_of(row) for row in rows], drawing.rules, drawing.curves
+    else:
+        lines, rules, curves = _typeset_lines(level, drawing)
+    lines = sorted(lines + turned_lines, key=lambda line: (line.box.top, line.box.left))
+    rules = rules + visible_white_rules(drawing)
+    return Sheet(
+        bounds, tuple(lines), tuple(rules), tuple(drawing.shades), tuple(drawing.pictures), tuple(curves), turn
+    )
+
+
+def _typeset_lines(glyphs: list[Glyph], drawing: Drawing) -> tuple[list[Line], list[Box], list[Box]]:
+    """The lines, and the rules and curves that are no part of a formula."""
+    ignore_sans_text(glyphs)
+    habits = Habits.of(glyphs)
+    field = Field(glyphs)
     bars, symbols = take_outlines(field, drawing.outlines if habits.maths_fonts else [])
     rules = build_structures(field, drawing.rules + bars)
     rows = rows_of(field.glyphs(), WIDEST_SPACE)
     zones = table_zones(rules, rows)
     strips = [Strip(row, find_formulas(row, habits)) for row in cut_at_gaps(rows, rules, zones)]
     displays = find_displays([strip for strip in strips if not in_zone(strip.row, zones)], rules, field.pitch)
-    displayed = {strip for display in displays for row in display for strip in row.strips + row.tags}
-    lines += [line_of(strip.row, strip.reading.formulas) for strip in strips if strip not in displayed]
-    lines += map(_display_line, displays)
-    lines.sort(key=lambda line: (line.box.top, line.box.left))
-    marks = (
-        rules + visible_white_rules(drawing),
-        drawing.shades,
-        drawing.pictures,
-        [box for box in drawing.curves if box not in symbols],
-    )
-    return Sheet(bounds, tuple(lines), *map(tuple, marks), turn=turn)
+    displayed = {strip for display in displays for row in display for strip in (*row.strips, row.number)}
+    lines = [line_of(strip.row, strip.reading.formulas) for strip in strips if strip not in displayed]
+    lines, rules = account_for_rules([*lines, *map(_display_line, displays)], rules)
+    return lines, rules, [box for box in drawing.curves if box not in symbols]
 
 
 def _turn(glyphs: list[Glyph]) -> int:

@@ -13,7 +13,9 @@ from ocr.maths.rows import rows_of
 from ocr.pdf.drawing_marks import Glyph, turned
 from ocr.sheet import Line
 
-_SHORTEST_COLUMN = 4
+_SHORTEST_COLUMN = 3
+_SOLID = 1.15
+"""In ems: one character a cell, down a table, leaves more room."""
 _COLUMN_GAP = 1.2
 _TO_BASELINE = 0.3
 """In ems, from the middle of a column to where the baseline of its Latin words lies."""
@@ -36,23 +38,31 @@ def take_turned_lines(glyphs: list[Glyph]) -> tuple[list[Glyph], list[Line]]:
 
 def _mark_columns(glyphs: list[Glyph]) -> None:
     """Word processors and browsers set a column as level characters, one under the other."""
-    column: list[Glyph] = []
-    for above, glyph in pairwise([glyph for glyph in glyphs if glyph.text > "\u2e7f" and not glyph.angle]):
-        if abs(glyph.left - above.left) < 0.7 * glyph.size and 0.3 < (glyph.y - above.y) / glyph.size < 1.7:
-            column += [glyph] if column else [above, glyph]
-            if len(column) >= _SHORTEST_COLUMN and _is_set_solid(column[-_SHORTEST_COLUMN:]):
-                for member in column:
-                    member.vertical = True
-                del column[: -_SHORTEST_COLUMN + 1]
-            glyph.vertical = glyph.vertical or above.vertical
+    stacks: list[list[Glyph]] = []
+    across: set[Glyph] = set()
+    for glyph in (
+        glyph for glyph in glyphs if glyph.text > "\u2e7f" and not glyph.angle and UNSPACED.match(glyph.text)
+    ):
+        last = stacks[-1][-1] if stacks else glyph
+        right, down = (glyph.left - last.left) / glyph.size, (glyph.y - last.y) / glyph.size
+        if abs(right) < 0.7 and 0.3 < down < 1.7:
+            stacks[-1].append(glyph)
         else:
-            column = []
+            stacks.append([glyph])
+            if abs(down) < 0.1 and 0.4 < right < 2:
+                across.update((last, glyph))
+    for stack in stacks:
+        if len(stack) >= _SHORTEST_COLUMN and (stack[-1].y - stack[0].y) / (len(stack) - 1) < _SOLID * stack[0].size:
+            _set_vertical(stack)
+    for before, stack in [*pairwise(stacks), *pairwise(stacks[::-1])]:
+        beside = abs(stack[0].left - before[0].left) < 2.5 * stack[0].size and stack[0].size == before[0].size
+        if before[0].vertical and beside and across.isdisjoint(stack):
+            _set_vertical(stack)
 
 
-def _is_set_solid(column: list[Glyph]) -> bool:
-    """One character a cell, down a table, leaves more room."""
-    step = (column[-1].y - column[0].y) / (len(column) - 1)
-    return step < 1.15 * column[0].size and all(UNSPACED.match(glyph.text) for glyph in column)
+def _set_vertical(glyphs: list[Glyph]) -> None:
+    for glyph in glyphs:
+        glyph.vertical = True
 
 
 def _laid_down(glyph: Glyph) -> Glyph:

@@ -43,7 +43,7 @@ def _painted_over(drawing: Drawing) -> set[Glyph]:
         return set()
     order = {glyph: index for index, glyph in enumerate(drawing.glyphs) if not glyph.angle}
     field = Field(order)
-    hidden = set()
+    hidden: set[Glyph] = set()
     for count, box in sorted(covers, key=lambda cover: -cover[1].area)[:_MOST_COVERS]:
         under = (glyph for glyph in field.within(*box) if order[glyph] < count)
         hidden.update(glyph for glyph in under if box.shared_area(glyph.ink) > 0.9 * glyph.ink.area)

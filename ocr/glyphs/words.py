@@ -57,10 +57,9 @@ def _with_spaces(glyphs: list[Glyph], em: float, *, unspaced: bool) -> list[Glyp
     for glyph in glyphs:
         if last:
             gap = glyph.left - right
-            if glyph.spaced and gap > 0.04 * em:
-                spaced.append(None)
-            elif gap > least and not (
-                unspaced and gap < 0.6 * em and UNSPACED.match(last.text) and UNSPACED.match(glyph.text)
+            if (glyph.spaced and gap > 0.04 * em) or (
+                gap > least
+                and not (unspaced and gap < 0.6 * em and UNSPACED.match(last.text) and UNSPACED.match(glyph.text))
             ):
                 spaced.append(None)
         spaced.append(glyph)

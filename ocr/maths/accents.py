@@ -29,8 +29,8 @@ def join_accents(field: Field) -> None:
                 base.text += mark.text
                 field.remove([mark])
     for _, mark in sorted(marks, key=lambda entry: -entry[1].bottom):
-        if mark in field and mark.text != "\u0338" and not is_wide(mark) and (base := _base(field, mark)):
-            field.replace([base, mark], _accented(base, mark))
+        if mark in field and mark.text != "\u0338" and not is_wide(mark) and (letter := _base(field, mark)):
+            field.replace([letter, mark], _accented(letter, mark))
 
 
 def is_wide(mark: Glyph) -> bool:
@@ -67,6 +67,6 @@ def _accented(base: Glyph, mark: Glyph) -> Glyph:
     whole = merged([base], text)
     whole.top, whole.spaced = min(base.top, mark.top), base.spaced or (mark.spaced and mark.left < base.right)
     # Prose takes an accent from the letter's own font; a formula takes it from the upright one.
-    if base.face.italic and not mark.face.italic or mark.face.maths or base.face.bold != mark.face.bold:
+    if (base.face.italic and not mark.face.italic) or mark.face.maths or base.face.bold != mark.face.bold:
         whole.face = base.face._replace(maths=True)
     return whole

@@ -2,10 +2,11 @@
 
 from collections import Counter
 
-from ocr.maths.displays import DisplayRow, is_relation
+from ocr.maths.items import SMALLER
 from ocr.maths.latex import row_start, write
 from ocr.maths.rows import is_level
-from ocr.pdf.drawing_marks import Glyph
+from ocr.maths.strips import DisplayRow, is_relation
+from ocr.pdf.drawing_marks import UNKNOWN, Glyph
 
 
 def write_display(rows: list[DisplayRow]) -> tuple[str, str]:
@@ -13,6 +14,8 @@ def write_display(rows: list[DisplayRow]) -> tuple[str, str]:
     tags = [row.tag for row in rows if row.tag]
     if len(rows) == 1:
         return write(rows[0].glyphs), rows[0].tag
+    if any(_is_stray_script(row, rows) for row in rows):
+        return UNKNOWN, "".join(tags[:1])
     column = _shared_column(rows)
     lines = [write(row.glyphs) if column is None else _split(row.glyphs, column) for row in rows]
     if len(tags) > 1:
@@ -22,6 +25,11 @@ def write_display(rows: list[DisplayRow]) -> tuple[str, str]:
         name = "gathered" if column is None else "aligned"
     body = r" \\ ".join(map(row_start, lines))
     return rf"\begin{{{name}}} {body} \end{{{name}}}", tags[0] if len(tags) == 1 else ""
+
+
+def _is_stray_script(row: DisplayRow, rows: list[DisplayRow]) -> bool:
+    """Small type on a row of its own is a limit or a label that found no owner."""
+    return row.size < SMALLER * max(other.size for other in rows) and not any(glyph.centred for glyph in row.glyphs)
 
 
 def _shared_column(rows: list[DisplayRow]) -> float | None:

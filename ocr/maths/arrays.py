@@ -54,12 +54,19 @@ def take_array(field: Field, left: Glyph | None, right: Glyph | None) -> None:
     side = fence[0]
     inside = _inside(field, left, right, side)
     rows = sorted(rows_of(inside), key=lambda row: row.base.y)
-    if len(rows) < 2 or not _are_stacked(rows):
+    if len(rows) < 2 or not _are_stacked(rows) or _is_prose(inside):
         return
     cells = _cells(rows, side.size)
     whole = compound(_array_latex(cells, left, right, rows, field.pitch), inside + fence, side)
     centre_on(whole, side.centre_y)
     field.replace(inside + fence, whole)
+
+
+def _is_prose(glyphs: list[Glyph]) -> bool:
+    """Forms and lists use braces too."""
+    signs = sum(glyph.face.maths or glyph.face.italic or glyph.text in symbols.RELATIONS for glyph in glyphs)
+    letters = sum(glyph.text.isalpha() or glyph.text == "." for glyph in glyphs)
+    return letters > 12 * (signs + 1)
 
 
 def _are_stacked(rows: list[Row]) -> bool:
@@ -74,29 +81,41 @@ def _inside(field: Field, left: Glyph | None, right: Glyph | None, side: Glyph) 
     end = right.centre_x if right else side.right + _WIDEST_CASES * em
     margin = 0.12 * em if side.height > 1.5 * em else 0.05 * em
     glyphs = [g for g in field.within(start, side.top - margin, end, side.bottom + margin) if g not in (left, right)]
-    return glyphs if left and right else _until_gap(glyphs, side, 1 if left else -1)
+    return glyphs if left and right else _until_gap(field, glyphs, side, 1 if left else -1)
 
 
-def _until_gap(glyphs: list[Glyph], brace: Glyph, direction: int) -> list[Glyph]:
+def _until_gap(field: Field, glyphs: list[Glyph], brace: Glyph, direction: int) -> list[Glyph]:
     """A lone brace holds what follows it, up to a wide gap, an equation number or the next column of text."""
     kept: list[Glyph] = []
     em, edge = brace.size, direction * brace.centre_x
-    ordered = sorted(glyphs, key=lambda glyph: direction * glyph.centre_x)
+    ordered = sorted(glyphs, key=lambda glyph: min(direction * glyph.left, direction * glyph.right))
     for index, glyph in enumerate(ordered):
         near, far = sorted((direction * glyph.left, direction * glyph.right))
         if near - edge > 0.7 * em and kept:
-            on_axis = abs(glyph.y - brace.y) < 0.15 * em
-            rest = [other for other in ordered[index : index + 12] if abs(other.centre_x - glyph.centre_x) < 3 * em]
-            baselines = {round(other.y) for other in kept}
-            alone = all(abs(other.y - glyph.y) < 0.5 * em for other in rest)
-            strange = not any(abs(other.y - y) < 1 for other in rest for y in baselines)
-            if near - edge > _WIDEST_CASE_GAP * em or (on_axis and alone) or strange:
+            beyond = [other for other in ordered[index : index + 12] if abs(other.left - glyph.left) < 3 * em]
+            if near - edge > _WIDEST_CASE_GAP * em or not _continues_rows(kept, beyond, brace):
+                break
+            if _starts_column(field, glyph, brace):
                 break
         kept.append(glyph)
         edge = max(edge, far)
     if kept and kept[-1].text in (".", ",") and abs(kept[-1].y - brace.y) < 0.15 * em:
         kept.pop()
     return kept
+
+
+def _continues_rows(kept: list[Glyph], beyond: list[Glyph], brace: Glyph) -> bool:
+    on_axis = all(abs(glyph.y - brace.y) < 0.5 * brace.size for glyph in beyond)
+    baselines = {round(glyph.y) for glyph in kept}
+    return not on_axis and any(abs(glyph.y - y) < 1.5 for glyph in beyond for y in baselines)
+
+
+def _starts_column(field: Field, glyph: Glyph, brace: Glyph) -> bool:
+    """Whether lines above and below the brace start exactly where this glyph does."""
+    em, x = brace.size, glyph.left
+    outside = field.within(x, brace.top - 3 * em, x + em, brace.top)
+    outside += field.within(x, brace.bottom, x + em, brace.bottom + 3 * em)
+    return sum(abs(other.left - x) < 0.1 for other in outside) > 1
 
 
 def _cells(rows: list[Row], em: float) -> list[list[list[Glyph]]]:

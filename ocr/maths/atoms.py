@@ -49,9 +49,7 @@ def atoms_of(glyphs: Sequence[Glyph]) -> list[Atom]:
             raised = glyph.text in PRIMES or drop(glyph, base.y, em, centred=base.centred) < 0
             if (
                 not atoms
-                or gap > 0.2
-                and atoms[-1].bare
-                and not _hangs_over(atoms[-1])
+                or (gap > 0.2 and atoms[-1].bare and not _hangs_over(atoms[-1]))
                 or _is_staggered(atoms[-1], glyph, raised, gap)
             ):
                 atoms.append(Atom(None, gap))

@@ -10,6 +10,7 @@ from ocr.pdf.drawing_marks import Glyph
 
 _WIDE_ACCENTS = {"\u0302": r"\widehat", "\u0303": r"\widetilde", "\u20d7": r"\overrightarrow", "\u0304": r"\overline"}
 _WIDE_ACCENTS |= {"\u0305": r"\overline"}
+_SCRIPT_SIZE, _SCRIPT_FRACTION = 0.7, 0.78
 
 
 def take_rule(field: Field, rule: Box) -> bool:
@@ -18,6 +19,14 @@ def take_rule(field: Field, rule: Box) -> bool:
         return True
     above, below = nearest_row(field, rule, upwards=True), nearest_row(field, rule, upwards=False)
     return _fraction(field, rule, above, below) or _line(field, rule, above, below) or _underscore(field, rule)
+
+
+def take_twin(field: Field, upper: Box, lower: Box) -> Box | None:
+    """Of two bars of one length, the overline: that of a whole numerator or denominator."""
+    between = field.within(upper.left, upper.bottom, upper.right, lower.top)
+    if not between and lower.top - upper.top < 0.6 * field.body_size:
+        return lower if _line(field, lower, [], nearest_row(field, lower, upwards=False)) else None
+    return upper if len(rows_of(between)) == 1 and _line(field, upper, [], between) else None
 
 
 def nearest_row(field: Field, mark: Box, *, upwards: bool) -> list[Glyph]:
@@ -71,13 +80,19 @@ def _fraction(field: Field, rule: Box, above: list[Glyph], below: list[Glyph]) -
     mathematical = is_mathematical(above + below)
     beside = _neighbours_on_axis(field, rule, em)
     in_formula = any(g.face.maths or g.text in symbols.RELATIONS or g.text in symbols.OPERATORS for g in beside)
+    if not in_formula and _is_worded(above) and (_is_worded(below) or not mathematical):
+        return False
     in_line = in_formula or (bool(beside) and (mathematical or slack < 0.3))
-    alone = slack < 0.3 and rule.top - top.y > 0.1 * em and (mathematical or len(above + below) < 7)
+    tight = slack < (0.55 if is_mathematical(above) and is_mathematical(below) else 0.3)
+    alone = tight and rule.top - top.y > 0.1 * em and (mathematical or len(above + below) < 7)
     if not (in_line or alone) or (not in_line and (_runs_on(field, above) or _runs_on(field, below))):
         return False
     whole = compound(
         rf"\frac{{{write(above)}}}{{{write(below)}}}", above + below, max(top, bottom, key=_size), rule=rule
     )
+    # A fraction in script-size type stands on a line of larger type, and takes scripts of its own size.
+    if em < _SCRIPT_FRACTION * field.body_size or any(em < SMALLER * glyph.size for glyph in beside):
+        whole.size = min(em / _SCRIPT_SIZE, max([field.body_size, *map(_size, beside)]))
     centre_on(whole, rule.centre_y)
     field.replace(above + below, whole)
     return True
@@ -85,6 +100,12 @@ def _fraction(field: Field, rule: Box, above: list[Glyph], below: list[Glyph]) -
 
 def _size(glyph: Glyph) -> float:
     return glyph.size
+
+
+def _is_worded(row: list[Glyph]) -> bool:
+    """As the heading over a group of columns is."""
+    upright = sum(glyph.text.isalpha() and not (glyph.face.italic or glyph.face.maths) for glyph in row)
+    return upright > max(2, len(row) / 2) and not symbols.FUNCTION_NAME.match("".join(glyph.text for glyph in row))
 
 
 def _has_cells(row: list[Glyph], em: float) -> bool:

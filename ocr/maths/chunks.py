@@ -70,7 +70,7 @@ def _judged(glyphs: list[Glyph], gap: float, scripts: set[Glyph], habits: Habits
     plain = len(text) > 3 and text.isascii() and text[:-1].isalpha() and text[-1] not in "(=+"
     if plain and not face.maths and face == glyphs[-1].face and glyphs[-1] not in scripts and text not in _NAMES:
         return [Chunk(glyphs, text, gap)]
-    chunks = []
+    chunks: list[Chunk] = []
     for foreign, part in _parts(glyphs, scripts):
         level = "".join(glyph.text for glyph in part if glyph not in scripts)
         kind = "foreign" if foreign else _kind(part, level, scripts, habits)
@@ -119,7 +119,7 @@ def is_strong(glyph: Glyph) -> bool:
         first in symbols.GREEK
         or first in symbols.LETTERLIKE
         or marked
-        or bool(styled and first.isalpha() or face.alphabet)
+        or bool((styled and first.isalpha()) or face.alphabet)
     )
 
 
@@ -167,16 +167,10 @@ def _may_be_variables(run: list[Glyph], habits: Habits) -> bool:
         return False
     if len(text) == 1:
         return text in symbols.GREEK or (text.isascii() and not (face.italic and habits.maths_letters))
-    short = len(text) <= 3 and text.isascii() and (len(text) == 2 or text.lower() not in COMMON_WORDS)
+    short = len(text) <= 3 and text.isascii() and (len(text) == 2 or text.lower() not in symbols.COMMON_WORDS)
     return short and (
         (face.italic and not habits.maths_letters) or (face.bold and habits.maths_fonts and len(text) == 2)
     )
-
-
-COMMON_WORDS = frozenset(
-    """a all an and any are as at be but by can et al for has have if in is it its let not of on one or our set so
-    than that the then to two use was we when where which with der die das und ist für mit von les""".split()
-)
 
 
 def _has_mathematical_scripts(text: str, level: list[Glyph], small: list[Glyph], on_variable: bool) -> bool:
@@ -185,39 +179,43 @@ def _has_mathematical_scripts(text: str, level: list[Glyph], small: list[Glyph],
     lowered = any(glyph.y > level[0].y for glyph in small)
     if on_variable:
         return lowered or len(core) <= 2 or not core.isalpha()
-    lettered = any(is_strong(glyph) or (glyph.face.italic and not level[0].face.italic) for glyph in small)
+    lettered = any(
+        is_strong(glyph) or (glyph.text.isalpha() and glyph.face.italic and not level[0].face.italic) for glyph in small
+    )
     if core.isdigit():
-        return lettered or (core[-2:] == "10" or core == "2") and marks.lstrip("−-–").isdigit()
+        return lettered or ((core[-2:] == "10" or core == "2") and marks.lstrip("−-–").isdigit())
     if core in _NAMES and len(core) > 2:
         return lowered or lettered
     if re.search(r"[×·]10$", core):
         return True
     return lettered and (
-        lowered or (len(core) <= 2 and core.isalpha()) or text[-1] in symbols.CLOSING and len(core) < 6
+        lowered or (len(core) <= 2 and core.isalpha()) or (text[-1] in symbols.CLOSING and len(core) < 6)
     )
 
 
 def _find_lone_variables(chunks: list[Chunk], habits: Habits) -> None:
     """On a page with maths fonts, one letter that stands out from the words beside it is a formula."""
     for index, chunk in enumerate(chunks):
-        following = chunks[index + 1] if index + 1 < len(chunks) else chunk
-        if chunk.kind == "sign" and chunk.text.isalpha() and not chunk.scripted and following.kind == "word":
-            chunk.kind = "word" if not index or chunks[index - 1].text[-1:] in ",.;" else "sign"
-        if chunk.kind != "letter" or not habits.maths_fonts:
-            continue
-        letters = [glyph for glyph in chunk.glyphs if glyph.text.isalpha()]
-        face = letters[0].face
-        words = [other.glyphs[0].face for other in chunks[max(index - 2, 0) : index + 3] if other.kind == "word"]
-        blends = any((word.italic, word.bold) == (face.italic, face.bold) for word in words)
-        is_label = re.fullmatch(r"\(?\w[.)]", chunk.text) and (not index or face.bold or "(" in chunk.text)
-        if (
-            len(letters) > 1
-            or is_label
-            or not (words or letters[0].text in symbols.GREEK or (face.italic and len(chunks) > 1))
-        ):
-            continue
-        if not blends or letters[0].text in symbols.GREEK or (face.italic and letters[0].text not in _ONE_LETTER_WORDS):
-            chunk.kind = "maths"
+        if chunk.kind == "sign" and chunk.text.isalpha() and not chunk.scripted:
+            starts_clause = not index or chunks[index - 1].text[-1:] in ",.;"
+            if starts_clause and [other.kind for other in chunks[index + 1 : index + 2]] == ["word"]:
+                chunk.kind = "word"
+        elif chunk.kind == "letter" and habits.maths_fonts:
+            if _stands_out(chunk, chunks[max(index - 2, 0) : index + 3], first=not index):
+                chunk.kind = "maths"
+
+
+def _stands_out(chunk: Chunk, around: list[Chunk], *, first: bool) -> bool:
+    letter, *more = (glyph for glyph in chunk.glyphs if glyph.text.isalpha())
+    face, words = letter.face, [other.glyphs[0] for other in around if other.kind == "word"]
+    if more or (re.fullmatch(r"\(?\w[.)]", chunk.text) and (first or face.bold or "(" in chunk.text)):
+        return False
+    if letter.text in symbols.GREEK:
+        return not any("\u0370" <= word.text < "\u0400" or "\u1f00" <= word.text < "\u2000" for word in words)
+    if not words:
+        return face.italic and len(around) > 1
+    blends = any((word.face.italic, word.face.bold) == (face.italic, face.bold) for word in words)
+    return not blends or (face.italic and letter.text not in _ONE_LETTER_WORDS)
 
 
 def _is_chemical(glyphs: list[Glyph], scripts: set[Glyph]) -> bool:

@@ -6,16 +6,17 @@ from statistics import median
 from typing import NamedTuple
 
 from ocr.maths import symbols
-from ocr.maths.chunks import COMMON_WORDS, Chunk, Habits, chunks_of
+from ocr.maths.chunks import Chunk, Habits, chunks_of
 from ocr.maths.items import Compound
 from ocr.maths.rows import Row
 from ocr.pdf.drawing_marks import UNKNOWN, Glyph
 
 _INFIX = frozenset(symbols.RELATIONS) | frozenset(symbols.OPERATORS) | frozenset("/\\:|∣‖∥…⋯")
 _HINT = re.compile("[=\u0391-\u03c9\u2126\u2200-\u22ff\u0300-\u030c]")
-_NAMES = "|".join(sorted(symbols.FUNCTIONS | symbols.OTHER_FUNCTIONS))
+_NAMES = symbols.FUNCTION_NAME.pattern
 _NAME_AT_START, _NAME_AT_END = re.compile(f"^(?:{_NAMES})(?![a-z])"), re.compile(f"(?<![a-z])(?:{_NAMES})$")
 _ALSO_WORDS = frozenset("max min log sup inf deg dim sec rank curl grad softmax sin".split())
+_HYPHENATED = re.compile(r"[A-Za-zÀ-ÿ]*-[-A-Za-zÀ-ÿ]*")
 _USUAL_SPACE = 0.3
 _LONGEST_BRACKET = 12
 """In chunks."""
@@ -70,11 +71,13 @@ def _bracketed(chunks: list[Chunk]) -> set[int]:
         for place, glyph in enumerate(chunk.glyphs):
             if glyph.text in symbols.OPENING:
                 before = chunks[index - 1] if index else None
-                applied = chunk.kind == "maths" and place > 0 or (before is not None and _ends_open(before))
+                applied = (chunk.kind == "maths" and place > 0) or (before is not None and _ends_open(before))
                 opened.append((index, applied or glyph.centred or (glyph.face.maths and glyph.text not in "([")))
             elif glyph.text in symbols.CLOSING and opened:
                 start, mathematical = opened.pop()
-                kinds = {other.kind for other in chunks[start : index + 1]}
+                kinds = {
+                    "word" if _HYPHENATED.fullmatch(other.text) else other.kind for other in chunks[start : index + 1]
+                }
                 if (
                     index - start < _LONGEST_BRACKET
                     and "foreign" not in kinds
@@ -93,11 +96,9 @@ def _is_infix(glyph: Glyph, gap: float) -> bool:
     if glyph.text in (":", "-", "–"):
         return gap > 0.12
     return (
-        glyph.text[0] in _INFIX
-        and glyph.text != "•"
+        (glyph.text[0] in _INFIX and glyph.text != "•")
         or glyph.text in symbols.LARGE
-        or glyph.face.maths
-        and glyph.text == "•"
+        or (glyph.face.maths and glyph.text == "•")
     )
 
 
@@ -141,7 +142,7 @@ def _is_linked(chunks: list[Chunk], index: int, space: float, habits: Habits) ->
         listed = (
             "maths" in (a.kind, b.kind)
             and not habits.maths_commas
-            and (b.gap > 1.2 * space or b.kind == "maths" and _has_relation(chunks[index : index + 2]))
+            and (b.gap > 1.2 * space or (b.kind == "maths" and _has_relation(chunks[index : index + 2])))
         )
         return end.face.maths or tight or listed
     if end.text in (".", ":"):
@@ -162,7 +163,7 @@ def _takes_word(chunks: list[Chunk], index: int, *, tight: bool) -> bool:
     """A word is an operand when an operator stands evenly between it and something else."""
     a, b = chunks[index - 1], chunks[index]
     word, other = (a, b) if a.kind == "word" else (b, a)
-    common = word.text.lower().strip(".,") in COMMON_WORDS
+    common = word.text.lower().strip(".,") in symbols.COMMON_WORDS
     if other.kind == "word" or common or a.text[-1:] in (".", ":"):
         return False
     if other is b and _starts_open(b) and index + 1 < len(chunks) and a.text[-1:] != ",":
@@ -194,7 +195,7 @@ def _is_formula(group: list[Chunk]) -> bool:
     return bool(interval) or (
         related
         and any(map(str.isdigit, text))
-        and (operated and "±" not in text or scripted or "name" in kinds or chained)
+        and ((operated and "±" not in text) or scripted or "name" in kinds or chained)
     )
 
 

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import median
 from typing import Literal
 
 from ocr.geometry import Box
@@ -17,6 +16,8 @@ SMALLER = 0.87
 
 Role = Literal["ordinary", "operator", "relation", "formula"]
 _CELL_WIDTH, _CELL_HEIGHT = 24, 12
+_FULLEST_CELL = 100
+"""Only a heap of glyphs printed over each other has more, and searching it all would take quadratic time."""
 _FULL_LINE = 20
 """Glyphs on one baseline."""
 _COMPOUND = Face(maths=True)
@@ -73,7 +74,9 @@ class Field:
 
     @cached_property
     def body_size(self) -> float:
-        return median([glyph.size for glyph in self.glyphs()[::7]] or [10])
+        """Not the median, which is that of the scripts on a page full of formulas."""
+        sizes = sorted(glyph.size for glyph in self.glyphs()[::3])
+        return sizes[len(sizes) * 4 // 5] if sizes else 10
 
     @cached_property
     def pitch(self) -> float:
@@ -115,8 +118,10 @@ class Field:
 
     @cached_property
     def _cells(self) -> dict[tuple[int, int], list[tuple[float, float, Glyph]]]:
-        cells = defaultdict(list)
+        cells: dict[tuple[int, int], list[tuple[float, float, Glyph]]] = defaultdict(list)
         for glyph in self._glyphs:
             x, y = (glyph.ink_left + glyph.ink_right) / 2, (glyph.top + glyph.bottom) / 2
-            cells[int(x // _CELL_WIDTH), int(y // _CELL_HEIGHT)].append((x, y, glyph))
+            cell = cells[int(x // _CELL_WIDTH), int(y // _CELL_HEIGHT)]
+            if len(cell) < _FULLEST_CELL:
+                cell.append((x, y, glyph))
         return cells

@@ -107,6 +107,13 @@ def _word_latex(letters: list[Atom], style: str, before: Atom | None, after: Ato
     if style == "rm" and word == "mod":
         return r"\bmod", "spaced"
     apart = _is_word_space(before, letters[0].gap) or (after is not None and _is_word_space(after, after.gap))
+    apart = apart or (
+        style == "rm"
+        and word in symbols.COMMON_WORDS
+        and after is not None
+        and after.gap > _THIN_SPACE
+        and len(word) > 1
+    )
     applied = after is not None and (after.text in symbols.OPENING or _THIN_SPACE < after.gap < _WORD_SPACE)
     if (
         style == "rm"
@@ -129,7 +136,7 @@ def _is_word_space(neighbour: Atom | None, gap: float) -> bool:
 
 def _is_prose(word: str, style: str, *, apart: bool) -> bool:
     if style == "textit":
-        return apart and (len(word) > 3 or word in ("if", "for", "and", "or", "all", "is", "on", "in", "the"))
+        return apart and (len(word) > 3 or word in symbols.COMMON_WORDS - {"a", "as", "at", "an", "by"})
     return style == "rm" and (not word.isascii() or len(word) > 3 or (apart and (len(word) > 1 or word == "a")))
 
 
@@ -164,7 +171,8 @@ def _with_phrases(tokens: list[_Token]) -> list[_Token]:
     for token in tokens[1:]:
         before, gap = kept[-1], token.first.gap
         space = " " if _THIN_SPACE < gap <= _QUAD else ""
-        if before.kind == token.kind == "text" and gap <= _QUAD:
+        hyphen = token.first.text == "-" and gap < _THIN_SPACE and token.last.bare
+        if before.kind == "text" and (token.kind == "text" or hyphen) and gap <= _QUAD:
             before.latex, before.last = before.latex + space + token.latex, token.last
             continue
         if before.kind == "text" and token.kind != "spaced":

@@ -54,6 +54,7 @@ def take_relation(field: Field, sign: Glyph) -> None:
     if sign.text in "→⟶" and _is_over_letters(field, sign):
         take_wide_accent(field, sign)
         return
+    box = box._replace(top=min(box.top, sign.y - sign.size / 2))
     over = _label(field, box, sign.size, _CLEARANCE, upwards=True)[:1]
     under = _label(field, box, sign.size, _CLEARANCE, upwards=False)[:1]
     if not (over or under):
@@ -120,13 +121,17 @@ def _label_row(field: Field, box: Box, em: float, clearance: float, *, upwards: 
     def distance(glyph: Glyph) -> float:
         return (box.top - glyph.bottom if upwards else glyph.top - box.bottom) / em
 
+    def is_small(glyph: Glyph) -> bool:
+        # A web page sets its formulas larger than its text.
+        return glyph.size < SMALLER * em and (glyph.face.maths or glyph.size != field.body_size)
+
     top, bottom = (box.top - 1.35 * em, box.top) if upwards else (box.bottom, box.bottom + 1.35 * em)
     close = [g for g in field.within(box.left, top, box.right, bottom) if -0.15 < distance(g) < clearance]
-    seed = min(close, key=lambda glyph: distance(glyph) - 0.1 * (glyph.size > SMALLER * em), default=None)
-    if seed is None or seed.size > SMALLER * em:
+    seed = min(close, key=lambda glyph: distance(glyph) - 0.1 * (not is_small(glyph)), default=None)
+    if seed is None or not is_small(seed):
         return []
     around = field.within(box.left - _WIDEST_LABEL * em, top, box.right + _WIDEST_LABEL * em, bottom)
-    small = [glyph for glyph in around if glyph.size < SMALLER * em and distance(glyph) > -0.3]
+    small = [glyph for glyph in around if is_small(glyph) and distance(glyph) > -0.3]
     row = next((row.glyphs for row in rows_of(small, 1.2) if seed in row.glyphs), [])
     label = _centred_part(row, box.centre_x, em, 0.3 if box.height > 2 * em else 0.13)
     return [] if not label or _is_script(field, label, box) else label

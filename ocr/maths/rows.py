@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from ocr.maths.items import SMALLER, drop
-from ocr.maths.symbols import PRIMES
+from ocr.maths.symbols import LARGE, PRIMES
 from ocr.pdf.drawing_marks import Glyph
 
 LEFT = attrgetter("left")
@@ -14,6 +14,7 @@ LEFT = attrgetter("left")
 _BAND = 8
 _SMALLEST_SCRIPT = 0.42
 """Text that is smaller still, against its neighbour, stands beside a drop capital or a watermark."""
+_SMALLEST_LETTER = 0.54
 _LONGEST_PRESCRIPT = 8
 _MOST_RIVALS = 24
 """Rows compete for a run only where text is printed over text; this bounds the work there."""
@@ -70,7 +71,7 @@ def rows_of(glyphs: Iterable[Glyph], widest_gap: float = 1000) -> list[Row]:
             del band[next(iter(band))]
         row = _place(run, band, rows, widest_gap)
         if row.last is run[-1]:
-            reach = 1.1 * row.base.size
+            reach = 1.2 * row.base.size
             top, bottom = min(row.last.top - reach / 3, first.y - reach), max(row.last.bottom, first.y) + reach
             for index in range(int(top // _BAND), int(bottom // _BAND) + 1):
                 bands[index][row] = None
@@ -127,24 +128,26 @@ def _level_cost(row: Row, glyph: Glyph, widest_gap: float) -> float | None:
 
 
 def _script_cost(row: Row, glyph: Glyph) -> float | None:
-    em, last = row.base.size, row.last
+    em, last, latest = row.base.size, row.last, row.glyphs[-1]
     gap = (glyph.left - max(row.right, last.ink_right)) / em
-    smaller = (
-        _SMALLEST_SCRIPT * min(em, row.glyphs[-1].size) < glyph.size < SMALLER * em
-        or glyph.text in PRIMES
-        or glyph.centred
-    )
-    continues = row.glyphs[-1] in row.scripts and abs(row.glyphs[-1].y - glyph.y) < 0.05 * em
-    if not smaller or gap > (0.75 if continues else 0.4) or glyph.left < last.left - 0.1 * em:
+    in_script = latest in row.scripts
+    continues = in_script and abs(latest.y - glyph.y) < 0.05 * em
+    if gap > (0.75 if continues else 0.4) or glyph.left < last.right - (0.8 if last.centred else 0.25) * em:
         return None
-    nested = 0.22 if row.glyphs[-1] in row.scripts and glyph.size <= row.glyphs[-1].size and gap > -0.3 else 0
-    if glyph.size >= SMALLER * em and glyph.centred and not (nested and gap < 0.2):
+    if continues and (glyph.size < SMALLER * em or gap < 0.1):
+        return 0.05 + max(gap, 0)
+    least = _SMALLEST_LETTER if glyph.text.isalpha() and not (in_script or glyph.face.maths) else _SMALLEST_SCRIPT
+    smaller = least * (latest.size if in_script else em) < glyph.size < SMALLER * em
+    # An extension font may have one size only, so a sum in an exponent is as large as any.
+    if not (smaller or glyph.text in PRIMES or (glyph.centred and in_script and abs(gap) < 0.2)):
         return None
-    highest = min(last.top + (-0.15 if last.centred else 0.1) * em, row.base.y - 0.68 * em) - nested * em
-    lowest = max(last.bottom + (0.4 if last.centred else 0.25) * em, row.base.y + 0.52 * em) + nested * em / 2
-    if not (continues or highest <= glyph.y <= lowest):
-        return None
-    return 0.05 + max(gap, 0) + (0 if continues else 0.2 * abs(glyph.y - row.base.y) / em)
+    nested = in_script and glyph.size <= latest.size and gap > -0.3
+    above, below = (0.5, 0.5) if last.text in LARGE else (0.22, 0.11) if nested else (0, 0)
+    highest = min(last.top + (-0.15 if last.centred else 0.1) * em, row.base.y - 0.68 * em) - above * em
+    lowest = max(last.bottom + (0.4 if last.centred else 0.25) * em, row.base.y + 0.52 * em) + below * em
+    usual = min(last.top + 0.35 * em, row.base.y - 0.4 * em), max(last.bottom, row.base.y + 0.15 * em)
+    strays = min(abs(glyph.y - y) for y in usual) / em
+    return 0.05 + max(gap, 0) + 0.4 * strays if highest <= glyph.y <= lowest else None
 
 
 def _is_prescript(row: Row, glyph: Glyph) -> bool:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 
 from ocr.geometry import Box
 from ocr.maths import symbols
 from ocr.maths.accents import is_wide, join_accents
 from ocr.maths.arrays import fences, take_array
-from ocr.maths.bars import take_rule, take_wide_accent
+from ocr.maths.bars import take_rule, take_twin, take_wide_accent
 from ocr.maths.frames import Joints, take_frame
 from ocr.maths.items import Field
 from ocr.maths.limits import take_brace, take_limits, take_relation
@@ -32,8 +33,12 @@ def build_structures(field: Field, rules: list[Box]) -> list[Box]:
     has_maths = any(glyph.face.maths for glyph in glyphs)
 
     def use(rule: Box) -> None:
-        if take_rule(field, rule):
+        if rule in free and take_rule(field, rule):
             free.discard(rule)
+
+    def overline(upper: Box, lower: Box) -> None:
+        if upper in free and (used := take_twin(field, upper, lower)):
+            free.discard(used)
 
     def frame(sides: list[Box]) -> None:
         if take_frame(field, sides):
@@ -43,6 +48,7 @@ def build_structures(field: Field, rules: list[Box]) -> list[Box]:
     bars = [bar for bar in joints.loose_bars() if has_maths or bar.width < _WIDEST_PLAIN_BAR * field.body_size]
     steps: list[Step] = [(bar.width, partial(use, bar)) for bar in bars if len(bars) < _MOST_BARS]
     steps += [(sides[0].width, partial(frame, sides)) for sides in (joints.frames() if has_maths else ())]
+    steps += [(pair[0].width - 1, partial(overline, *pair)) for pair in _twins(bars[:_MOST_BARS], field.body_size)]
     steps += _symbol_steps(field, glyphs)
     steps += _name_steps(field, glyphs)
     for left, right in fences(glyphs):
@@ -51,6 +57,12 @@ def build_structures(field: Field, rules: list[Box]) -> list[Box]:
     for _, step in sorted(steps, key=lambda step: step[0]):
         step()
     return [rule for rule in rules if rule in free]
+
+
+def _twins(bars: list[Box], em: float) -> Iterator[tuple[Box, Box]]:
+    for upper, lower in pairwise(sorted(bars, key=lambda bar: (round(bar.left), round(bar.right), bar.top))):
+        if abs(upper.left - lower.left) + abs(upper.right - lower.right) < 0.6 and 0 < lower.top - upper.top < 1.4 * em:
+            yield upper, lower
 
 
 def _symbol_steps(field: Field, glyphs: list[Glyph]) -> Iterator[Step]:
@@ -77,14 +89,16 @@ def _name_steps(field: Field, glyphs: list[Glyph]) -> Iterator[Step]:
     """Names such as "lim" and "arg max", whose limit may be centred under both words or under the last."""
 
     def take(*choices: list[Glyph]) -> None:
-        any(all(glyph in field for glyph in name) and take_limits(field, name) for name in choices if name)
+        any(all(glyph in field for glyph in name) and take_limits(field, name) for name in choices)
 
-    text = "".join([glyph.text[0] for glyph in glyphs])
-    for match in symbols.TAKES_LIMITS.finditer(text):
+    letters = [glyph for glyph in glyphs if glyph.text.isalpha() and not glyph.face.italic]
+    letters.sort(key=lambda glyph: (round(glyph.y), glyph.left))
+    for match in symbols.TAKES_LIMITS.finditer("".join([glyph.text[0] for glyph in letters])):
         start, end = match.span()
-        before = glyphs[start - 1] if start else None
-        if before and before.text.isalpha() and abs(glyphs[start].left - before.right) < 0.1 * before.size:
+        name, em = letters[start:end], letters[start].size
+        if start and abs(name[0].left - letters[start - 1].right) < 0.1 * em and letters[start - 1].y == name[0].y:
             continue
-        name = glyphs[start:end]
-        if not name[0].face.italic:
-            yield name[-1].right - name[0].left, partial(take, name, runs_of(name)[-1])
+        last_word = runs_of(name)[-1]
+        whole = all(abs(b.left - a.right) < 0.4 * em for a, b in pairwise(name))
+        if whole or len(last_word) > 2:
+            yield name[-1].right - name[0].left, partial(take, name if whole else last_word, last_word)

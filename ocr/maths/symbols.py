@@ -33,6 +33,7 @@ OPERATORS |= _table("""
 ±pm ∓mp ×times ÷div ·cdot ⋅cdot ∘circ ◦circ ○circ •bullet ∙bullet ⋆star ★star ∪cup ∩cap ⊎uplus ⊔sqcup ⊓sqcap ∧wedge ∨vee
 ∖setminus ⧵setminus ⊕oplus ⊖ominus ⊗otimes ⊘oslash ⊙odot ⋄diamond ≀wr ⋉ltimes ⋊rtimes ⊞boxplus ⊠boxtimes ◁triangleleft
 ▷triangleright ⨿amalg ∔dotplus ⊛circledast ⊻veebar
+⋔pitchfork ⊼barwedge ⊺intercal ⋒Cap ⋓Cup ⊚circledcirc ⊟boxminus ⊡boxdot ⋋leftthreetimes ⋌rightthreetimes
 """)
 LARGE = _table("""
 ∑sum ∏prod ∐coprod ∫int ∬iint ∭iiint ∮oint ∯oiint ⋃bigcup ⋂bigcap ⨄biguplus ⨆bigsqcup ⋀bigwedge ⋁bigvee ⨁bigoplus
@@ -76,4 +77,9 @@ FUNCTIONS = frozenset(
 OTHER_FUNCTIONS = frozenset(
     "argmax argmin mod tr Tr sgn diag rank erf Var Cov Re Im div curl grad lcm sech arcsinh softmax supp".split()
 )
+FUNCTION_NAME = re.compile("|".join(sorted(FUNCTIONS | OTHER_FUNCTIONS)))
 TAKES_LIMITS = re.compile(r"m(?:ax|in)imi[sz]e|(?:arg|lim)?(?:max|min|sup|inf)|lim|det|gcd|Pr")
+COMMON_WORDS = frozenset(
+    """a all an and any are as at be but by can et al for has have if in is it its let not of on one or our set so
+    than that the then to two use was we when where which with der die das und ist für mit von les""".split()
+)

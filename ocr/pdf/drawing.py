@@ -17,7 +17,7 @@ from ocr.pdf.drawing_marks import Drawing, Glyph
 from ocr.pdf.drawing_outlines import Walker, box_of, listen, matrix_of
 from ocr.pdf.drawing_paths import THICKEST_RULE, add_fill, add_rectangle, add_stroke, clipped
 from ocr.pdf.drawing_spans import Frame, SpanWriter
-from ocr.pdf.file import upright
+from ocr.pdf.file import upright, upright_size
 
 _TEXT_ITEM = struct.Struct("fffiii")
 """`fz_text_item`: x, y, advance, glyph, Unicode, character code."""
@@ -38,7 +38,7 @@ class _Clip(NamedTuple):
 def read_drawing(page: pymupdf.Page, turn: float = 0) -> Drawing:
     """The page's contents and annotations, without its form fields."""
     matrix = upright(page, turn)
-    device = _Recorder(page.parent, Box(*(page.rect * matrix)))
+    device = _Recorder(page.parent, Box(0, 0, *upright_size(page, turn)))
     for run in (mupdf.fz_run_page_contents, mupdf.fz_run_page_annots):
         run(page.this, device, mupdf.FzMatrix(*matrix), mupdf.FzCookie())
     mupdf.fz_close_device(device)

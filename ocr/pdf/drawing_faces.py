@@ -85,7 +85,7 @@ def styled(text: str, face: Face) -> tuple[str, Face]:
     first = text[:1]
     if "\U0001d400" <= first <= "\U0001d7ff" or (first and first in _LETTERLIKE):
         name = unicodedata.name(first, "")
-        alphabet = next((alphabet for word, alphabet in _UNICODE_ALPHABETS.items() if word in name), "")
+        alphabet: Alphabet = next((kind for word, kind in _UNICODE_ALPHABETS.items() if word in name), "")
         # One step only: a full decomposition would also turn each variant Greek letter into the common one.
         plain = chr(int(unicodedata.decomposition(first).split()[-1], 16)) if name else first
         italic = "ITALIC" in name or first == "ℎ"

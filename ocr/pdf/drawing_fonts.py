@@ -27,6 +27,7 @@ _PARTS = {"ℏ": "\u0335", "↦": "⇥"}
 """Some fonts give the name of a whole symbol to the stroke that completes it."""
 _THINNEST_SYMBOL = 0.2
 _NO_INK = Box(0, 0, 0, 0)
+_LOWEST_LETTER = 0.3
 _TRACED_EM = 10
 _LETTER_WIDTH = 0.52
 """In ems, of a typical letter."""
@@ -86,7 +87,8 @@ class Font:
         if self.face.font.startswith("CambriaMath") and (glyph in names.CAMBRIA_VARIANTS or unicode == glyph > 0x500):
             mapped = names.CAMBRIA_VARIANTS.get(glyph, UNKNOWN)
         if self._bitmap and inked and not (is_readable(mapped) and mapped.isalpha()):
-            return self._tex_code(glyph) or (mapped if is_readable(mapped) else UNKNOWN)
+            low = self._ink(glyph).height < _LOWEST_LETTER * self.em
+            return names.tex_code(glyph, low=low) or (mapped if is_readable(mapped) else UNKNOWN)
         if self.face.maths and name.startswith("epsilon") and code in _TEX_EPSILONS:
             return _TEX_EPSILONS[code]
         if (self.face.maths or is_symbol_font(self.face)) and (known := names.tex_character(name)):
@@ -107,11 +109,6 @@ class Font:
         if mapped == UNKNOWN and self.face.maths:
             return self._by_shape(glyph) or UNKNOWN
         return plain_forms(names.enlarged(mapped, name))
-
-    def _tex_code(self, code: int) -> str:
-        """The codes of ligatures hold accents in other layouts."""
-        text = names.tex_code(code)
-        return UNKNOWN if text.isalpha() and self._ink(code).top > _LETTER_WIDTH * self.em * 0.8 else text
 
     def _by_shape(self, glyph: int) -> str:
         contours = [contour.points for contour in glyph_contours(self._font, glyph, _TRACED_EM)]

@@ -43,11 +43,13 @@ _SIZE = re.compile(
 )
 _LARGE = dict(zip("∪∩⊎∧∨⊕⊗⊙⊔", "⋃⋂⨄⋀⋁⨁⨂⨀⨆", strict=True))
 _STIX_CALLIGRAPHIC = range(0xE22D, 0xE247)
+_WEB_FONTS = {0xE020: "\u0338", 0xE150: "╭", 0xE151: "╮", 0xE152: "╰", 0xE153: "╯", 0xE154: "⎴"}
 _STYLED_LETTER = re.compile(r"(?:bb)?([A-Za-z])(?:bbb|(cal)|(?<=^bb.))$")
 
 # Where TeX's text encodings keep what ASCII lacks; bitmap fonts say no more of a glyph than its place.
-_TEX_CODES = {2: "fi", 3: "fl", 11: "ff", 12: "fi", 13: "fl", 14: "ffi", 15: "ffl", 16: "ı", 18: "`", 19: "´"}
-_TEX_CODES |= {21: "–", 22: "—", 25: "ß", 27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl", 127: "¨"}
+_TEX_CODES = {2: "fi", 3: "fl", 11: "ff", 12: "fi", 13: "fl", 14: "ffi", 15: "ffl", 16: "ı", 25: "ß"}
+_TEX_CODES |= {27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl"}
+_TEX_MARKS = {16: "“", 17: "”", 18: "`", 19: "´", 30: "`", 127: "¨", 147: "“", 148: "”", 150: "–", 151: "—"}
 
 _SYMBOL_CODES = dict(
     enumerate(" !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεϕγηιφκλμνοπθρστυϖωξψζ{|}∼", 0x20)
@@ -83,7 +85,10 @@ def styled_letter(name: str) -> tuple[str, Alphabet] | None:
     return (match[1], "cal" if match[2] else "bb") if match else None
 
 
-def tex_code(code: int) -> str:
+def tex_code(code: int, *, low: bool) -> str:
+    """Layouts differ in whether some codes hold a letter or a `low` mark, such as an accent."""
+    if low and not 32 < code < 127:
+        return _TEX_MARKS.get(code, "")
     return chr(code) if 32 < code < 127 or 0xC0 <= code < 0xFF else _TEX_CODES.get(code, "")
 
 
@@ -95,4 +100,4 @@ def private_character(font: str, unicode: int) -> str:
     """What some well-known maths fonts keep in Unicode's private block."""
     if font.startswith("STIX") and unicode in _STIX_CALLIGRAPHIC:
         return chr(ord("A") + unicode - _STIX_CALLIGRAPHIC.start)
-    return "\u0338" if font.startswith("KaTeX") and unicode == 0xE020 else ""
+    return _WEB_FONTS.get(unicode, "") if font.startswith(("KaTeX", "MathJax")) else ""

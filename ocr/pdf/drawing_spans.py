@@ -8,6 +8,7 @@ from ocr.geometry import Box
 from ocr.pdf.drawing_faces import styled
 from ocr.pdf.drawing_fonts import Font, is_readable, plain_forms
 from ocr.pdf.drawing_marks import UNKNOWN, Drawing, Glyph, Matrix, merged, turned
+from ocr.pdf.drawing_paths import clipped
 
 Item = tuple[float, float, float, int, int, int]
 
@@ -15,6 +16,9 @@ _SLIGHT_ANGLE = 3
 """In degrees: the text laid over a crooked scan still counts as level."""
 _SLANT = 0.12
 _SMALLEST_SIZE = 0.5
+_STRETCHED = 25
+"""MathJax draws the straight part of a delimiter hundreds of times too long, and clips it."""
+_DASHES = ("–", "¯", "‾")
 _LONGEST_CLUSTER = 6
 
 
@@ -54,7 +58,8 @@ class SpanWriter:
 
     def add(self, items: Iterable[Item], font: Font, frame: Frame, clip: Box) -> None:
         (a, b, c, d, e, f), width, height, slanted, angle, vertical = frame
-        size = abs(height) * font.em
+        stretched = max(width, abs(height)) > _STRETCHED * min(width, abs(height))
+        size = (min(width, abs(height)) if stretched else abs(height)) * font.em
         if not _SMALLEST_SIZE < size < 1e4:
             return
         clip_left, clip_top, clip_right, clip_bottom = turned(clip, -angle)
@@ -73,13 +78,15 @@ class SpanWriter:
                 self._spaced = True
             elif not (text and clip_left < right and left < clip_right and clip_top < bottom and top < clip_bottom):
                 continue
+            elif width > 2 * size and face.maths and text in _DASHES and not angle:
+                self._drawing.rules.append(Box(max(left, clip_left), top, min(right, clip_right), bottom))
             elif font.draws_pictures:
                 self._drawing.curves.append(turned(Box(left, top, right, bottom), angle))
             else:
                 face = face._replace(italic=True) if slanted else face
                 end = x + (width if vertical else advance * width)
                 self._last = Glyph(text, face, size, x, end, y, left, top, right, bottom, self._spaced, angle, vertical)
-                glyphs.append(self._last)
+                glyphs.append(_cut_to(self._last, turned(clip, -angle)) if stretched else self._last)
                 self._spaced = False
 
     def replace(self, start: int, actual: str) -> None:
@@ -100,3 +107,10 @@ class SpanWriter:
             is_variation = "\ufe00" <= character <= "\ufe0f"
             if not is_variation and not (self._last.face.maths and unicode > 0x2000) and not character.isspace():
                 self._last.text += plain_forms(character)
+
+
+def _cut_to(glyph: Glyph, clip: Box) -> Glyph:
+    glyph.ink_left, glyph.top, glyph.ink_right, glyph.bottom = clipped(glyph.ink, clip) or glyph.ink
+    glyph.left, glyph.right = max(glyph.left, clip.left), min(glyph.right, clip.right)
+    glyph.y = min(max(glyph.y, clip.top), clip.bottom)
+    return glyph

@@ -1,0 +1,102 @@
+"""Formulas come back from the PDFs that several programs made of them."""
+
+import random
+import re
+from pathlib import Path
+
+import pymupdf
+import pytest
+from latex2mathml.converter import convert
+
+from ocr.geometry import Box
+from ocr.glyphs.sheets import read_sheet, sheet_of
+from ocr.pdf.drawing import read_drawing
+from ocr.pdf.drawing_marks import UNKNOWN, Drawing
+from ocr.sheet import Line, Sheet
+
+FIXTURES = Path(__file__).parent / "fixtures" / "glyphs"
+COMMON = (FIXTURES / "formulas.txt").read_text("utf-8").splitlines()
+ALL = COMMON + (FIXTURES / "tex-only.txt").read_text("utf-8").splitlines()
+PRODUCERS = {"pdftex-modern": ALL, "pdftex-times": ALL, "xetex": ALL, "katex": COMMON, "libreoffice": COMMON}
+
+
+def lines_of(name: str) -> list[Line]:
+    return [line for page in pymupdf.open(FIXTURES / f"{name}.pdf") for line in read_sheet(page).lines]
+
+
+def formulas_in(lines: list[Line] | tuple[Line, ...]) -> list[str]:
+    return [word.text for line in lines for word in line.words if word.kind != "text"]
+
+
+def plain(latex: str) -> str:
+    """Without what differs from one program's spacing and sizing to another's."""
+    return re.sub(r"\\(?:left|right|limits|,)| ", "", latex).replace("mathscr", "mathcal")
+
+
+def first_page(name: str) -> tuple[Drawing, Box]:
+    page = pymupdf.open(FIXTURES / f"{name}.pdf")[0]
+    return read_drawing(page), Box(*page.rect)
+
+
+def kinds_of_displays(sheet: Sheet) -> list[str]:
+    return [line.words[0].kind for line in sheet.lines if line.display]
+
+
+def test_tex_gives_back_its_source_to_the_letter():
+    assert formulas_in(lines_of("pdftex-modern")) == ALL
+
+
+@pytest.mark.parametrize("name", PRODUCERS)
+def test_every_formula_is_found_and_nothing_else(name):
+    found = formulas_in(lines_of(name))
+    assert list(map(plain, found)) == list(map(plain, PRODUCERS[name]))
+    assert all(convert(latex) for latex in found)
+
+
+@pytest.mark.parametrize("name", PRODUCERS)
+def test_displays_are_told_from_inline_formulas(name):
+    displays = [line.display for line in lines_of(name) for word in line.words if word.kind != "text"]
+    assert displays == [index % 2 == 0 for index in range(len(PRODUCERS[name]))]
+
+
+@pytest.mark.parametrize("name", PRODUCERS)
+def test_the_prose_between_them_is_whole(name):
+    prose = " ".join(word.text for line in lines_of(name) for word in line.words if word.kind == "text")
+    sentence = "nothing in it was worth the trouble of a second meeting, since holds."
+    assert prose.replace("- ", "").count(sentence) == len(PRODUCERS[name]) // 2
+
+
+def test_an_equation_number_leaves_the_formula_for_the_tag():
+    lines = lines_of("xetex")
+    assert [line.tag for line in lines if line.tag] == ["2.1"]
+    assert not any("2.1" in word.text for line in lines for word in line.words)
+
+
+@pytest.mark.parametrize("name", PRODUCERS)
+def test_the_bars_of_formulas_are_not_rules(name):
+    assert not any(read_sheet(page).rules for page in pymupdf.open(FIXTURES / f"{name}.pdf"))
+
+
+@pytest.mark.parametrize("name", PRODUCERS)
+def test_the_order_of_drawing_does_not_matter(name):
+    expected = formulas_in(sheet_of(*first_page(name)).lines)
+    drawing, bounds = first_page(name)
+    random.Random(1).shuffle(drawing.glyphs)
+    drawing.rules.reverse()
+    drawing.covers.clear()
+    assert formulas_in(sheet_of(drawing, bounds).lines) == expected
+
+
+def test_an_unknown_glyph_makes_its_formula_unread():
+    drawing, bounds = first_page("pdftex-modern")
+    next(glyph for glyph in drawing.glyphs if glyph.text == "π").text = UNKNOWN
+    sheet = sheet_of(drawing, bounds)
+    assert kinds_of_displays(sheet)[:2] == ["unread", "formula"]
+    assert next(line for line in sheet.lines if line.display).tag == "2.1"
+
+
+def test_a_bar_that_explains_nothing_makes_its_formula_unread():
+    drawing, bounds = first_page("pdftex-modern")
+    integral = next(glyph for glyph in drawing.glyphs if glyph.text == "∫").ink
+    drawing.rules.append(Box(integral.right + 9, integral.bottom - 4, integral.right + 30, integral.bottom - 3.6))
+    assert kinds_of_displays(sheet_of(drawing, bounds))[:2] == ["unread", "formula"]
