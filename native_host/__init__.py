@@ -1,3 +1,3 @@
 """Sidelight's host: everything but capturing and showing a page."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -57,4 +57,4 @@ async def uninstall() -> None:
     removed = ", ".join(each.browser for each in installation.uninstall())
     print(f"Removed the host from {removed}." if removed else "The host was not registered with any browser.")
     print("Remove the extension at chrome://extensions.")
-    print(f"Your settings and models are kept. To remove them and the program too, delete {paths.home()}")
+    print(f"Your settings, models and cache are kept. To remove them and the program too, delete {paths.home()}")

@@ -13,12 +13,14 @@ from native_host.errors import SidelightError, as_reported
 from native_host.jobs import installation
 from native_host.jobs.advice import gather_advice
 from native_host.jobs.models import WITHOUT_CHECKER
+from native_host.jobs.read import Shelf
 from native_host.jobs.status import model_status
 from native_host.llm import files
 from native_host.llm.catalogue import CHECKER
 from native_host.llm.model import Model
-from native_host.reading.reader import read_source
+from native_host.settings import Settings
 from native_host.source import ReadOptions, Source
+from ocr.blocks import Engine
 
 _SETUP = "Run `sidelight setup`."
 _ONE_PAGE_PDF = b"""%PDF-1.4
@@ -46,6 +48,7 @@ async def diagnose() -> AsyncGenerator[Check]:
         "manifests": _manifests,
         "host": _host,
         "pdf": _pdf,
+        "ocr": _ocr,
         "model": _model,
         "citation checker": _checker,
     }
@@ -112,12 +115,25 @@ def _shake_hands(launcher: str) -> None:
 
 
 async def _pdf() -> str:
-    try:
-        async for _ in read_source(Source("check.pdf", _ONE_PAGE_PDF), ReadOptions()):
-            pass
-    except SidelightError as error:
-        raise SidelightError("The PDF reader does not work. Install Sidelight again.") from error
+    await _read_test_page("text", "The PDF reader")
     return "Read a page"
+
+
+async def _ocr() -> str:
+    await _read_test_page("scan", "OCR")
+    return "Read a picture of a page"
+
+
+async def _read_test_page(engine: Engine, part: str) -> None:
+    source, options = Source("check.pdf", _ONE_PAGE_PDF), ReadOptions(use_cache=False, engine=engine)
+    async with contextlib.aclosing(Shelf()) as shelf:
+        with contextlib.suppress(SidelightError):
+            opened = await shelf.open(source, options, Settings())
+            async for _ in opened.subject.read_all(Settings()):
+                pass
+            if not opened.document.notice:
+                return
+    raise SidelightError(f"{part} does not work. Install Sidelight again.")
 
 
 async def _model() -> str:
