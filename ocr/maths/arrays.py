@@ -124,14 +124,16 @@ def _cells(rows: list[Row], em: float) -> list[list[list[Glyph]]]:
     em = min(em, max(row.base.size for row in rows))
     gap = _COLUMN_GAP * em if em > SMALLER * rows[0].base.size else 0.3 * em
     right = -1e9
-    for glyph in sorted((glyph for row in rows for glyph in row.glyphs), key=LEFT):
+    # A row of dots may run across all the columns.
+    solid = [row for row in rows if row.text.strip(".")] or rows
+    for glyph in sorted((glyph for row in solid for glyph in row.glyphs), key=LEFT):
         if glyph.left - right > gap:
             starts.append(glyph.left)
         right = max(right, glyph.right)
     cells: list[list[list[Glyph]]] = [[[] for _ in starts] for _ in rows]
     for line, row in zip(cells, rows, strict=True):
         for glyph in row.glyphs:
-            line[bisect_right(starts, glyph.left) - 1].append(glyph)
+            line[max(bisect_right(starts, glyph.left) - 1, 0)].append(glyph)
     return cells
 
 

@@ -15,15 +15,17 @@ _SCRIPT_SIZE, _SCRIPT_FRACTION = 0.7, 0.78
 
 def take_rule(field: Field, rule: Box) -> bool:
     """Builds whatever the rule is part of, and says whether there was anything."""
-    if _root(field, rule):
-        return True
+    if sign := _radical_of(field, rule):
+        return _root(field, sign, rule)
     above, below = nearest_row(field, rule, upwards=True), nearest_row(field, rule, upwards=False)
     return _fraction(field, rule, above, below) or _line(field, rule, above, below) or _underscore(field, rule)
 
 
 def take_twin(field: Field, upper: Box, lower: Box) -> Box | None:
-    """Of two bars of one length, the overline: that of a whole numerator or denominator."""
-    between = field.within(upper.left, upper.bottom, upper.right, lower.top)
+    """Of two bars close together, the overline: that of a whole numerator or denominator."""
+    if _radical_of(field, upper) or _radical_of(field, lower):
+        return None
+    between = field.within(lower.left, upper.bottom, lower.right, lower.top)
     if not between and lower.top - upper.top < 0.6 * field.body_size:
         return lower if _line(field, lower, [], nearest_row(field, lower, upwards=False)) else None
     return upper if len(rows_of(between)) == 1 and _line(field, upper, [], between) else None
@@ -46,6 +48,8 @@ def nearest_row(field: Field, mark: Box, *, upwards: bool) -> list[Glyph]:
         return []
     nearest = min(glyphs, key=distance)
     needed = distance(nearest) + max(glyph.height + 0.6 * glyph.size for glyph in glyphs)
+    if any(glyph.face.maths for glyph in glyphs):
+        needed = max(needed, 3 * reach)
     rows = rows_of(beside(needed) if needed > reach else glyphs)
     return next((row.glyphs for row in rows if nearest in row.glyphs), [])
 
@@ -173,16 +177,15 @@ def _underscore(field: Field, rule: Box) -> bool:
     return False
 
 
-def _root(field: Field, rule: Box) -> bool:
+def _radical_of(field: Field, rule: Box) -> Glyph | None:
     reach = 2 * field.body_size
-    near = field.within(rule.left - reach, rule.top - 1, rule.left + 1, rule.top + 3 * reach)
-    for sign in near:
+    for sign in field.within(rule.left - reach, rule.top - 1, rule.left + 1, rule.top + 3 * reach):
         if sign.text == "√" and max(abs(sign.ink_right - rule.left), abs(sign.top - rule.top)) < 0.25 * sign.size:
-            return build_root(field, sign, rule)
-    return False
+            return sign
+    return None
 
 
-def build_root(field: Field, sign: Glyph, rule: Box) -> bool:
+def _root(field: Field, sign: Glyph, rule: Box) -> bool:
     inside = [g for g in field.within(rule.left, rule.bottom, rule.right, sign.bottom) if g is not sign]
     if not inside:
         return False

@@ -82,7 +82,7 @@ def _parts(glyphs: list[Glyph], scripts: set[Glyph]) -> list[tuple[bool, list[Gl
     """Parts prose from the formula that it touches, as in "n-dimensional" and "i-th"."""
     text = "".join(_code(glyph, scripts) for glyph in glyphs)
     foreign = [code == "!" for code in text]
-    for match in re.finditer(r"(?:a{2,}-|-a{2,}|-A?a+\b|-$|’a|(?<=[vx])(?:aa?)[.,]?$)[-aA.,]*", text):
+    for match in re.finditer(r"(?:[Aa]a+-|-a{2,}|-A?a+\b|-$|’a|(?<=[vx])(?:aa?)[.,]?$)[-aA.,]*", text):
         letters = "".join(glyph.text for glyph in glyphs[match.start() : match.end()]).rstrip(".,")
         if "-" in match[0] or "’" in match[0] or letters in ("th", "s", "st", "nd", "rd"):
             start = match.start()
@@ -201,8 +201,8 @@ def _find_lone_variables(chunks: list[Chunk], habits: Habits) -> None:
             if starts_clause and [other.kind for other in chunks[index + 1 : index + 2]] == ["word"]:
                 chunk.kind = "word"
         elif chunk.kind == "letter" and habits.maths_fonts:
-            if _stands_out(chunk, chunks[max(index - 2, 0) : index + 3], first=not index):
-                chunk.kind = "maths"
+            around = chunks[max(index - 2, 0) : index + 3]
+            chunk.kind = "maths" if _stands_out(chunk, around, first=not index) else "letter"
 
 
 def _stands_out(chunk: Chunk, around: list[Chunk], *, first: bool) -> bool:

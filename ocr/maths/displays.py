@@ -10,6 +10,7 @@ from ocr.maths.rows import LEFT, is_level
 from ocr.maths.strips import DisplayRow, Strip, Surroundings, is_relation, is_tag, share
 
 _CAPTION = re.compile(r"(?i)fig|tab|abb|algorithm|theorem|lemma|proof|step")
+_SENTENCE = re.compile("[A-Z][a-z]")
 _MARKER = re.compile(r"[•◦]|\(?(?:[a-z]|\d\d?|[ivx]+)\)|\d+\.")
 _PARAGRAPH_INDENT = 1.7
 _STAGGER = 10
@@ -33,7 +34,9 @@ def _candidates(page: Surroundings) -> Iterator[DisplayRow]:
     """Lines that are largely formula, each with the rest of its row in the column."""
     seen: set[Strip] = set()
     for index, strip in enumerate(page.strips):
-        if strip in seen or not ((strip.reading.formulas and share([strip]) >= 0.2) or _may_be_formula(strip)):
+        if strip in seen or is_tag(strip.row.text):
+            continue
+        if not ((strip.reading.formulas and share([strip]) >= 0.2) or _may_be_formula(strip)):
             continue
         base = strip.row.base
         left, right = column = page.column(index)
@@ -72,7 +75,7 @@ def _is_tabular(row: DisplayRow, page: Surroundings) -> bool:
     labelled = not row.strips[0].reading.formulas and any(
         b.row.left - a.row.right > 6 * em for a, b in pairwise(row.strips)
     )
-    return ruled or labelled or cells > 2 or not any(map(is_relation, row.glyphs))
+    return ruled or labelled or cells > 2 or not any(is_relation(g) or g.centred for g in row.glyphs)
 
 
 def _is_text(row: DisplayRow, page: Surroundings) -> bool:
@@ -81,6 +84,9 @@ def _is_text(row: DisplayRow, page: Surroundings) -> bool:
         return True
     fills = share(row.strips) > 0.7 and row.off_centre < 0.3 and not _is_crowded(row, page)
     if row.words and row.indent < 1.2 and not fills:
+        return True
+    opens_paragraph = row.words and row.indent < 2 * _PARAGRAPH_INDENT and _SENTENCE.match(row.strips[0].row.text)
+    if opens_paragraph and row.off_centre > 0.3 and not row.glyphs[0].face.maths:
         return True
     if row.off_centre < 0.5 or row.box.right > row.column[1] + row.size:
         return False

@@ -27,8 +27,8 @@ class Joints:
         self._met = {bar: self._meeting(bar) for bar in sorted(bars)}
 
     def loose_bars(self) -> list[Box]:
-        """Horizontal rules that meet no other rule at their ends."""
-        return [bar for bar, met in self._met.items() if not met]
+        """Horizontal rules that meet no other rule at their ends, unless as two overlines side by side."""
+        return [bar for bar, met in self._met.items() if all(met == {o} and self._met.get(o) == {bar} for o in met)]
 
     def frames(self) -> Iterator[list[Box]]:
         """The top, bottom and sides of each rectangle that stands alone."""

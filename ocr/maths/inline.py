@@ -167,7 +167,7 @@ def _takes_word(chunks: list[Chunk], index: int, *, tight: bool) -> bool:
     if other.kind == "word" or common or a.text[-1:] in (".", ":"):
         return False
     if other is b and _starts_open(b) and index + 1 < len(chunks) and a.text[-1:] != ",":
-        padded = a.scripted or chunks[index + 1].glyphs[0].centred
+        padded = a.scripted or "(" in a.text[1:] or chunks[index + 1].glyphs[0].centred
         return len(b.text) <= 2 and abs(chunks[index + 1].gap - b.gap) < 0.04 + 0.1 * padded and b.text not in "-–"
     if other is a and _ends_open(a) and index > 1 and a.text not in symbols.DOTS:
         return len(a.text) <= 2 and abs(a.gap - b.gap) < 0.13 and a.text not in "-–"

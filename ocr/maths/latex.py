@@ -19,7 +19,6 @@ TALL = 1.12
 Kind = Literal["ordinary", "name", "text", "spaced", "opening", "closing"]
 _COMMAND_END = re.compile(r"\\[A-Za-z]+$|(?<!\\)[_^]\w$")
 _MODULUS = re.compile(r"(?:\\q?quad ?|\\[, ])?\(\\bmod ?([^()]+)\)")
-_INTEGRALS = re.compile(r"(?:\\int(?![a-z])){2,3}")
 _WORD_SPACE = 0.22
 _THIN_SPACE = 0.14
 _QUAD = 0.85
@@ -46,7 +45,7 @@ def write(glyphs: Sequence[Glyph]) -> str:
         parts += [_space(before, token), _with_scripts(token)]
     if any(_collide(a.glyph, b.glyph) for a, b in pairwise(atoms) if a.glyph and b.glyph):
         parts.append(UNKNOWN)
-    return _INTEGRALS.sub(lambda m: f"\\{'i' * m[0].count('t')}nt", _MODULUS.sub(r"\\pmod{\1}", join(parts)))
+    return _MODULUS.sub(r"\\pmod{\1}", join(parts))
 
 
 def join(parts: Iterable[str]) -> str:

@@ -28,6 +28,7 @@ def assemble(field: Field, rules: set[Box]) -> None:
     special = [glyph for glyph in field.glyphs() if glyph.text in _SPECIAL]
     _stack(field, [g for g in special if g.text in _STACKABLE and (g.face.maths or g.text in _STACK_PIECES)])
     _join_arrows(field, [glyph for glyph in special if glyph.text in _ARROW_PIECES and glyph in field])
+    _join_integrals(field, [glyph for glyph in special if glyph.text == "∫" and glyph in field])
     _join_braces(field, [glyph for glyph in special if glyph.text in _LEVEL_PIECES], rules)
     for glyph in special:
         if glyph not in field:
@@ -81,6 +82,14 @@ def _join_arrows(field: Field, glyphs: list[Glyph]) -> None:
     for chain in _chains(_by_line(glyphs), follows):
         if whole := _ARROWS.get("".join(text for text, _ in groupby(glyph.text for glyph in chain))):
             field.replace(chain, merged(chain, whole))
+
+
+def _join_integrals(field: Field, glyphs: list[Glyph]) -> None:
+    for chain in _chains(_by_line(glyphs), lambda a, b: a.y == b.y and 0.2 * a.size < b.left - a.left < a.ink.width):
+        if len(chain) <= 3:
+            whole = merged(chain, "∬∭"[len(chain) - 2])
+            _centre(field, whole)
+            field.replace(chain, whole)
 
 
 def _join_braces(field: Field, glyphs: list[Glyph], rules: set[Box]) -> None:

@@ -20,6 +20,7 @@ Step = tuple[float, Callable[[], object]]
 
 _MOST_BARS = 2000
 """A page with more free rules than this is a drawing."""
+_BARS_TO_A_LINE = 16
 _WIDEST_PLAIN_BAR = 25
 """In ems, on a page without maths fonts."""
 
@@ -37,7 +38,7 @@ def build_structures(field: Field, rules: list[Box]) -> list[Box]:
             free.discard(rule)
 
     def overline(upper: Box, lower: Box) -> None:
-        if upper in free and (used := take_twin(field, upper, lower)):
+        if upper in free and lower in free and (used := take_twin(field, upper, lower)):
             free.discard(used)
 
     def frame(sides: list[Box]) -> None:
@@ -48,7 +49,7 @@ def build_structures(field: Field, rules: list[Box]) -> list[Box]:
     bars = [bar for bar in joints.loose_bars() if has_maths or bar.width < _WIDEST_PLAIN_BAR * field.body_size]
     steps: list[Step] = [(bar.width, partial(use, bar)) for bar in bars if len(bars) < _MOST_BARS]
     steps += [(sides[0].width, partial(frame, sides)) for sides in (joints.frames() if has_maths else ())]
-    steps += [(pair[0].width - 1, partial(overline, *pair)) for pair in _twins(bars[:_MOST_BARS], field.body_size)]
+    steps += [(pair[1].width - 1, partial(overline, *pair)) for pair in _twins(bars[:_MOST_BARS], field.body_size)]
     steps += _symbol_steps(field, glyphs)
     steps += _name_steps(field, glyphs)
     for left, right in fences(glyphs):
@@ -60,9 +61,14 @@ def build_structures(field: Field, rules: list[Box]) -> list[Box]:
 
 
 def _twins(bars: list[Box], em: float) -> Iterator[tuple[Box, Box]]:
-    for upper, lower in pairwise(sorted(bars, key=lambda bar: (round(bar.left), round(bar.right), bar.top))):
-        if abs(upper.left - lower.left) + abs(upper.right - lower.right) < 0.6 and 0 < lower.top - upper.top < 1.4 * em:
-            yield upper, lower
+    """Bars one close under the other, about as long."""
+    bars = sorted(bars, key=lambda bar: bar.top)
+    for index, upper in enumerate(bars):
+        for lower in bars[index + 1 : index + _BARS_TO_A_LINE]:
+            drop, spare = lower.top - upper.top, abs(upper.left - lower.left) + abs(upper.right - lower.right)
+            tucked = drop < 0.4 * em and upper.left - 0.3 < lower.left and lower.right < upper.right + 0.3
+            if drop > 0 and (tucked or (spare < 0.6 and drop < 1.4 * em)):
+                yield upper, lower
 
 
 def _symbol_steps(field: Field, glyphs: list[Glyph]) -> Iterator[Step]:

@@ -9,8 +9,8 @@ def _table(pairs: str) -> dict[str, str]:
 
 GREEK = _table("""
 αalpha βbeta γgamma δdelta ϵepsilon εvarepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa ϰvarkappa λlambda μmu µmu νnu
-ξxi πpi ϖvarpi ρrho ϱvarrho σsigma ςvarsigma τtau υupsilon ϕphi φvarphi χchi ψpsi ωomega ϝdigamma ΓGamma ΔDelta \u2206Delta
-ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ϒUpsilon ΦPhi ΨPsi ΩOmega \u2126Omega
+ξxi πpi ϖvarpi ρrho ϱvarrho σsigma ςvarsigma τtau υupsilon ϕphi φvarphi χchi ψpsi ωomega ϝdigamma ΓGamma ΔDelta
+\u2206Delta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ϒUpsilon ΦPhi ΨPsi ΩOmega \u2126Omega
 """) | dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 ARROWS = _table("""
 →to ←leftarrow ↔leftrightarrow ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow ⟶longrightarrow ⟵longleftarrow
@@ -44,7 +44,8 @@ CLOSING = {")": ")", "]": "]"} | _table("}} ⟩rangle ⌋rfloor ⌉rceil ⟧rrbr
 BARS = {"|": "|", "∣": "|", "‖": r"\|", "∥": r"\|"}
 DELIMITERS = OPENING | CLOSING | BARS
 LETTERLIKE = _table("""
-∞infty ∂partial ∇nabla ∀forall ∃exists ∄nexists ∅emptyset ⌀emptyset ¬neg ℓell ℏhbar ℘wp ℜRe ℑIm ℵaleph ℶbeth ıimath ȷjmath
+∞infty ∂partial ∇nabla ∀forall ∃exists ∄nexists ∅emptyset ⌀emptyset ¬neg ℓell ℏhbar ℘wp ℜRe ℑIm ℵaleph ℶbeth ıimath
+ȷjmath
 """)
 DOTS = _table("…ldots ⋯cdots ⋮vdots ⋱ddots")
 PRIMES = {"′": 1, "″": 2, "‴": 3, "'": 1, "’": 1}

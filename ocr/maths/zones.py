@@ -1,4 +1,4 @@
-"""Finds the parts of a page that lie between the rules of a table, where wide gaps part cells and nothing is displayed."""
+"""Finds what lies between the rules of a table, where wide gaps part cells and nothing is displayed."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict

@@ -40,7 +40,7 @@ def read_drawing(page: pymupdf.Page, turn: float = 0) -> Drawing:
     matrix = upright(page, turn)
     device = _Recorder(page.parent, Box(0, 0, *upright_size(page, turn)))
     for run in (mupdf.fz_run_page_contents, mupdf.fz_run_page_annots):
-        run(page.this, device, mupdf.FzMatrix(*matrix), mupdf.FzCookie())
+        run(page.this, device, mupdf.FzMatrix(*matrix_of(matrix)), mupdf.FzCookie())
     mupdf.fz_close_device(device)
     return device.drawing
 

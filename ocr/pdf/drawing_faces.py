@@ -31,7 +31,7 @@ _ALPHABETS: list[tuple[Alphabet, re.Pattern[str]]] = [
             r"^(?:CMB?SY|CMBRSY|HFBRSY|EUS[MB]|[tp]xb?sy|MT2?B?SY|MnSymbol|FdSymbol)|Math.*Sy|-M-Sy|Call?ig|-Cal"
         ),
     ),
-    ("sf", re.compile(r"^(?:CMSS|SFS[SX]|NimbusSan|Helvetica|Arial|t1?xss)|Sans|Heros|Biolinum")),
+    ("sf", re.compile(r"^(?:CMSS|SFS[SX]|NimbusSan|Helvetica|Arial|t1?xss|Sf-)|Sans|Heros|Biolinum")),
 ]
 _BOLD = re.compile(
     r"(?i:(?<!board)bold|-Bol$|black(?!-?board)|heavy|demi|-medi(?!um))|Kp-.*Medium|[-,]B[dI]?(?:It)?$|Libertin\w*T[BZ]I?$"
