@@ -9,8 +9,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ocr.geometry import Box
-from ocr.maths.atoms import base_of
-from ocr.maths.rows import LEFT, Row
+from ocr.maths.rows import LEFT, Row, rows_of
 from ocr.maths.strips import is_tag
 from ocr.maths.zones import in_zone
 
@@ -126,8 +125,9 @@ def _part_number(row: Row) -> list[Row]:
 
 
 def _split(row: Row, cuts: list[int]) -> list[Row]:
-    parts = [row.glyphs[start:end] for start, end in pairwise([*cuts, len(row.glyphs)])]
-    return [Row(p, base_of(p), max(glyph.right for glyph in p), p[-1], row.scripts.intersection(p)) for p in parts]
+    """Each part is gathered afresh: small type may have passed for a script of the column beside it."""
+    parts = (row.glyphs[start:end] for start, end in pairwise([*cuts, len(row.glyphs)]))
+    return [gathered for part in parts for gathered in rows_of(part)]
 
 
 def _follows_marker(row: Row, first: int, gap: _Gap, page: _Surroundings) -> bool:

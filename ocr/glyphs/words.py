@@ -81,6 +81,8 @@ def _tracking(glyphs: list[Glyph], em: float) -> float:
 def _words(glyphs: list[Glyph | None], row: Row) -> list[Word]:
     y = row.base.y
     raised = {glyph for glyph in row.scripts if glyph.y < y - 0.15 * row.base.size}
+    if raised and "LATEX" in row.text:
+        raised = {glyph for glyph in raised if glyph.text != "A"}
     words: list[Word] = []
     run: list[Glyph] = []
     joined = False

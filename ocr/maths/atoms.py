@@ -43,7 +43,7 @@ def atoms_of(glyphs: Sequence[Glyph]) -> list[Atom]:
         gap = 0 if right is None else (glyph.left - right) / em
         follows_script = bool(atoms) and not atoms[-1].bare and gap < 0.1
         nested = follows_script and glyph.size < 0.65 * em and not glyph.centred
-        if is_level(glyph, base) and not nested and not (atoms and glyph.text in PRIMES):
+        if glyph is base or (is_level(glyph, base) and not nested and not (atoms and glyph.text in PRIMES)):
             atoms.append(Atom(glyph, gap))
         else:
             raised = glyph.text in PRIMES or drop(glyph, base.y, em, centred=base.centred) < 0

@@ -19,6 +19,8 @@ _SPACE = 0.125
 _NAMES = symbols.FUNCTIONS | symbols.OTHER_FUNCTIONS
 _FOREIGN = re.compile('[\u0400-\u1cff\u2e80-\ud7ff\uf900-\uffef“”„«»‘—"?]')
 _UNIT = re.compile(r"[\d.,(]*[μµ](?:m|s|g|l|L|M|A|V|W|F|H|J|T|Pa|mol|Sv)\b|[\d.]+[kM]?[Ω\u2126]")
+_LOGO = "TEX"
+"""The names of TeX and its kin are set with raised and lowered letters."""
 _ONE_LETTER_WORDS = "aAIeyouàèé"
 
 
@@ -70,6 +72,8 @@ def _judged(glyphs: list[Glyph], gap: float, scripts: set[Glyph], habits: Habits
     plain = len(text) > 3 and text.isascii() and text[:-1].isalpha() and text[-1] not in "(=+"
     if plain and not face.maths and face == glyphs[-1].face and glyphs[-1] not in scripts and text not in _NAMES:
         return [Chunk(glyphs, text, gap)]
+    if _LOGO in text:
+        return [Chunk(glyphs, text, gap, "foreign")]
     chunks: list[Chunk] = []
     for foreign, part in _parts(glyphs, scripts):
         level = "".join(glyph.text for glyph in part if glyph not in scripts)

@@ -21,6 +21,7 @@ _COMMAND_END = re.compile(r"\\[A-Za-z]+$|(?<!\\)[_^]\w$")
 _MODULUS = re.compile(r"(?:\\q?quad ?|\\[, ])?\(\\bmod ?([^()]+)\)")
 _WORD_SPACE = 0.22
 _THIN_SPACE = 0.14
+_DEEPEST_SCRIPT = 8
 _QUAD = 0.85
 _ELLIPSES = {".": r"\ldots", "·": r"\cdots", "⋅": r"\cdots"}
 _BIG = ((1.5, r"\big"), (2.1, r"\Big"), (2.7, r"\bigg"), (float("inf"), r"\Bigg"))
@@ -34,15 +35,15 @@ class _Token:
     last: Atom
 
 
-def write(glyphs: Sequence[Glyph]) -> str:
-    if not glyphs:
-        return ""
+def write(glyphs: Sequence[Glyph], depth: int = 0) -> str:
+    if not glyphs or depth > _DEEPEST_SCRIPT:
+        return UNKNOWN if glyphs else ""
     atoms = atoms_of(glyphs)
     tokens = _with_phrases(list(_tokens(atoms)))
     _size_delimiters(tokens)
     parts = []
     for before, token in zip([None, *tokens], tokens, strict=False):
-        parts += [_space(before, token), _with_scripts(token)]
+        parts += [_space(before, token), _with_scripts(token, depth + 1)]
     if any(_collide(a.glyph, b.glyph) for a, b in pairwise(atoms) if a.glyph and b.glyph):
         parts.append(UNKNOWN)
     return _MODULUS.sub(r"\\pmod{\1}", join(parts))
@@ -226,7 +227,7 @@ def _space(before: _Token | None, token: _Token) -> str:
     return r"\," if gap > _THIN_SPACE + 0.07 * padded + 0.2 * loose else ""
 
 
-def _with_scripts(token: _Token) -> str:
+def _with_scripts(token: _Token, depth: int) -> str:
     atom = token.last
     latex = text_latex(token.latex) if token.kind == "text" else token.latex
     if atom.bare:
@@ -236,8 +237,10 @@ def _with_scripts(token: _Token) -> str:
     leading = list(takewhile(lambda glyph: glyph.text in symbols.PRIMES, atom.sup))
     primes, others = sum(symbols.PRIMES[glyph.text] for glyph in leading), atom.sup[len(leading) :]
     if not others:
-        return latex + "'" * primes + script("_", write(atom.sub))
-    return latex + script("_", write(atom.sub)) + script("^", join([r"\prime"] * primes + [write(others)]))
+        return latex + "'" * primes + script("_", write(atom.sub, depth))
+    return (
+        latex + script("_", write(atom.sub, depth)) + script("^", join([r"\prime"] * primes + [write(others, depth)]))
+    )
 
 
 def script(sign: str, latex: str) -> str:

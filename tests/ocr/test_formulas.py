@@ -100,3 +100,17 @@ def test_a_bar_that_explains_nothing_makes_its_formula_unread():
     integral = next(glyph for glyph in drawing.glyphs if glyph.text == "∫").ink
     drawing.rules.append(Box(integral.right + 9, integral.bottom - 4, integral.right + 30, integral.bottom - 3.6))
     assert kinds_of_displays(sheet_of(drawing, bounds))[:2] == ["unread", "formula"]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_jumbled_glyphs_still_make_a_sheet(seed):
+    drawing, bounds = first_page(list(PRODUCERS)[seed % len(PRODUCERS)])
+    chance = random.Random(seed)
+    characters = sorted({glyph.text for glyph in drawing.glyphs})
+    for glyph in chance.sample(drawing.glyphs, len(drawing.glyphs) // 3):
+        glyph.text = chance.choice(characters)
+        glyph.size *= chance.choice([0.5, 0.7, 1, 1.4])
+        glyph.y += chance.uniform(-4, 4)
+    words = [word for line in sheet_of(drawing, bounds).lines for word in line.words]
+    assert words
+    assert all(bool(word.text) != (word.kind == "unread") for word in words)
