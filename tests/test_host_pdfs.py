@@ -3,7 +3,7 @@
 import pytest
 
 from native_host import paths
-from tests.support.documents import BEES, FACT, QUESTION, filler_paragraphs, pdf, picture
+from tests.support.documents import BEES, FACT, FIRST_FORMULA, FORMULAS_PDF, QUESTION, filler_paragraphs, pdf, picture
 from tests.support.programs import is_gone, wait_for
 
 PDF = "application/pdf"
@@ -20,7 +20,8 @@ def pages_read(replies):
 
 def test_a_question_has_only_its_own_pages_read_properly(host, model):
     pages = filler_paragraphs(15_000)
-    pages[30] = f"{FACT}<table border=1>{'<tr><td>Oars</td><td>12</td><td>shed</td></tr>' * 3}</table>"
+    table = f"<table>{'<tr><td>Oars</td><td>12</td><td>shed</td></tr>' * 3}</table>"
+    pages[30] = f"<style>td {{border: 1px solid; padding: 6px}}</style><p>{FACT}</p>{table}"
     key = host.read(pdf(pages), PDF)["key"]
     assert host.call(type="ask", document=key, question=f"{QUESTION} And the oars?")["sources"]["unread"] == ""
     assert FACT in model.prompts[0]
@@ -61,6 +62,20 @@ def test_a_stopped_job_ends_its_workers_and_resumes_at_its_next_page(host, long_
     assert sorted(pages_read(replies)) == list(range(1, 10))
     assert any(reply.get("seconds_left") for reply in replies)
     assert host.call(type="export", document=key, pages="8-9")["done"]["markdown"] == f"{BEES[3]}\n\n{FACT}\n"
+
+
+@pytest.mark.parametrize(
+    ("selected", "sent"),
+    [
+        ("Z ∞ 0 e −x 2 dx = √ π 2", f"$${FIRST_FORMULA}$$"),
+        ("since sin θ + log n 6= 0 holds", r"since $\sin\theta+\log n\ne 0$ holds"),
+        ("weighed the offer", '"weighed the offer"'),
+    ],
+)
+def test_a_selection_from_a_viewer_is_sent_with_its_latex(host, model, selected, sent):
+    key = host.read(FORMULAS_PDF.read_bytes(), PDF)["key"]
+    host.call(type="ask", document=key, question="Explain this.", selection={"text": selected})
+    assert sent in model.prompts[0].partition("The question is about")[2]
 
 
 def test_a_private_read_leaves_nothing_on_disk(host):

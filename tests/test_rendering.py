@@ -1,6 +1,6 @@
 from selectolax.lexbor import LexborHTMLParser
 
-from native_host.messaging.rendering import citation_mark, render_answer, render_quote
+from native_host.messaging.rendering import citation_mark, render_answer, render_blocks, render_quote
 
 
 def rendered(markdown):
@@ -39,3 +39,19 @@ def test_a_citation_adds_no_text():
     assert body.text().strip() == "Bees dance."
     assert body.css_first("strong")
     assert body.css_first("button").attributes["data-cite"] == "2"
+
+
+def test_every_equation_number_is_shown_in_the_reader():
+    rows = r"\begin{align*} a&=b \tag{6} \\ c&=d \tag{7} \end{align*}"
+    body = LexborHTMLParser(render_blocks(f"$${rows}$$")).body
+    assert "".join(body.text().split()) == "a=b(6)c=d(7)"
+    assert body.css_first("button").attributes["data-latex"] == rows
+    assert LexborHTMLParser(render_blocks(r"$$x=1\tag{2a}$$")).css_first(".tag").text() == "(2a)"
+
+
+def test_a_table_with_spans_keeps_its_formulas_and_its_dollars_in_the_reader():
+    cells = '<td colspan="2" onclick="x()">$a&lt;b$</td><td>&#36;5 to &#36;6<script>x()</script></td>'
+    formula, prose = LexborHTMLParser(render_blocks(f"<table>\n<tr>{cells}</tr>\n</table>")).css("td")
+    assert formula.attributes == {"colspan": "2"}
+    assert formula.css_first("button").attributes["data-latex"] == "a<b"
+    assert prose.inner_html == "$5 to $6"

@@ -63,9 +63,10 @@ def render_blocks(markdown: str) -> str:
 
 
 def _copyable(latex: str, display: bool) -> str:
-    tag = _TAG.search(latex)
-    number = f'<span class="tag">({escape(tag[1])})</span>' if tag else ""
-    typeset = _typeset(_TAG.sub("", latex), display)
+    tags = _TAG.findall(latex)
+    # A lone number stands apart, so that it stays in sight when a wide formula scrolls.
+    number = f'<span class="tag">({escape(tags[0])})</span>' if len(tags) == 1 else ""
+    typeset = _typeset(_TAG.sub("", latex) if number else latex, display)
     return f'<button class="formula{" display" * display}" data-latex="{escape(latex)}">{typeset}{number}</button>'
 
 
@@ -114,6 +115,7 @@ def _typeset(latex: str, display: bool) -> str:
 
     # The converter lays out `aligned` only under its other name.
     source = re.sub(r"(\\(?:begin|end))\{aligned\}", r"\1{align*}", without_marks(latex))
+    source = _TAG.sub(r"\\qquad\\text{(\1)}", source)
     try:
         element = convert_to_element(source, display="block" if display else "inline")
     except Exception:  # its errors share no base class, and half a formula is normal while streaming

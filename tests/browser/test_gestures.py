@@ -1,6 +1,5 @@
 """The context menu, shortcuts and permission prompt, with a real pointer and keyboard."""
 
-
 import pytest
 from playwright.sync_api import expect
 

@@ -5,8 +5,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.documents import BEES, page, pdf, picture
-from tests.support.panel import ask
+from tests.support.documents import BEES, FIRST_FORMULA, FORMULAS_PDF, page, pdf, picture
+from tests.support.panel import ask, finished
 
 PDF = "application/pdf"
 TOP = "<h1>Library</h1>"
@@ -77,6 +77,20 @@ def test_a_blob_in_a_tab_of_its_own(desktop, site, model):
     panel.get_by_label("Back to this tab").click()
     ask(panel, "What about winter?").locator(".cite").click()
     expect(panel.locator(".block.marked")).to_have_text(BEES[3])
+
+
+def test_an_equation_selected_in_the_viewer_is_asked_about_as_latex(desktop, site, model):
+    desktop.open(site.add("/equation.pdf", FORMULAS_PDF.read_bytes(), PDF))
+    time.sleep(3)
+    desktop.xdotool("mousemove", 1000, 250, "click", 1, "sleep", 1)
+    # From the integral sign to the equation's number, and back to the middle.
+    desktop.xdotool("mousemove", 700, 358, "mousedown", 1, "sleep", 0.3, "mousemove", 800, 358, "sleep", 0.3)
+    desktop.xdotool("mousemove", 981, 358, "sleep", 0.3, "mouseup", 1, "mousemove", 755, 358, "sleep", 1)
+    desktop.choose_from_menu()
+    panel = desktop.panel()
+    panel.get_by_role("button", name="Explain").click()
+    finished(panel.locator("article"))
+    assert FIRST_FORMULA in model.prompts[0].partition("The question is about")[2]
 
 
 def test_a_local_file(desktop, tmp_path):

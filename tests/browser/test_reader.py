@@ -5,7 +5,7 @@ import base64
 import pymupdf
 from playwright.sync_api import expect
 
-from tests.support.documents import BEES, FACT, QUESTION, bees_page, page, pdf, picture
+from tests.support.documents import BEES, FACT, FIRST_FORMULA, FORMULAS_PDF, QUESTION, bees_page, page, pdf, picture
 from tests.support.panel import answer_of, ask, finished, summary
 from tests.support.programs import wait_for
 
@@ -57,6 +57,16 @@ def test_a_citation_in_a_scan_is_shown_on_the_picture_of_its_page(browser, site,
     marker, image = (second.locator(part).bounding_box() for part in (".marker", "img"))
     assert abs((marker["x"] - image["x"]) / image["width"] - 72 / 595) < 0.02
     assert abs((marker["y"] - image["y"]) / image["height"] - 112 / 842) < 0.02
+
+
+def test_a_formula_is_typeset_and_a_click_copies_its_latex(browser, site, model):
+    panel = browser.summarize(site.add("/maths.pdf", FORMULAS_PDF.read_bytes(), PDF))
+    summary(panel)
+    panel.get_by_role("button", name="Reader").click()
+    panel.locator(".formula.display:has(mfrac msqrt)").first.click()
+    expect(panel.locator("#toast")).to_have_text("LaTeX copied.")
+    panel.get_by_label("Question").press("Control+v")
+    expect(panel.get_by_label("Question")).to_have_value(FIRST_FORMULA)
 
 
 def test_a_locked_pdf_asks_for_its_password(browser, site, model):

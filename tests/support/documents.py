@@ -1,9 +1,12 @@
 """Documents made up for the tests."""
 
 import random
+from pathlib import Path
 
 import pymupdf
 
+FORMULAS_PDF = Path(__file__).parents[1] / "ocr/fixtures/glyphs/pdftex-modern.pdf"
+FIRST_FORMULA = r"\int_0^{\infty}e^{-x^2}\,dx=\frac{\sqrt{\pi}}{2}\tag{2.1}"
 FACT = "The spare key to the boathouse is kept under the green watering can."
 QUESTION = "Where is the spare key to the boathouse kept?"
 BEES = [
