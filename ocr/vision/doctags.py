@@ -46,7 +46,7 @@ def page_blocks(reply: str, page: Page) -> list[Block]:
         box = Box(left * width, top * height, right * width, bottom * height)
         blank = Block(_KINDS.get(name, "paragraph"), "", "", page=page.number, box=box, method="vision")
         if name != "picture":  # it holds only a class, such as <logo>
-            blocks.append(_written(replace(blank, main=name not in _ASIDE), name, content))
+            blocks.append(_written(replace(blank, main=name not in _ASIDE), name, content, page))
     return [block for block in blocks if block.text]
 
 
@@ -59,9 +59,18 @@ def _elements(reply: str) -> Iterator[tuple[str, Box, str]]:
         yield start[1], Box(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)), _OTHER_TAGS.sub(" ", content)
 
 
-def _written(block: Block, name: str, content: str) -> Block:
+def _number_at(box: Box | None, usual: Page) -> str:
+    """The model mostly leaves equation numbers out, and the page's usual reading has them."""
+    for block in usual.blocks:
+        if block.kind == "formula" and box and block.box and box.holds_centre_of(block.box):
+            written = re.search(r"\\tag\{([^{}]*)\}", block.text)
+            return written[1] if written else "".join(region.tag for region in block.regions)
+    return ""
+
+
+def _written(block: Block, name: str, content: str, usual: Page) -> Block:
     if block.kind == "formula":
-        return as_formula(block, content)
+        return as_formula(block, content, _number_at(block.box, usual))
     if block.kind == "table":
         return as_table(block, rows) if (rows := table_rows(content)) else block
     if block.kind == "code":

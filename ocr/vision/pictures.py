@@ -17,10 +17,13 @@ _MOST_TILES_A_SIDE = 4
 _FEWEST_COLUMNS = 2
 _USUAL_PAGE_LENGTH = 842
 # The lengths below are points on a page of the usual length.
-_POINTS_A_TILE = 230
+_FORMULA_A_TILE = 230
+_TABLE_A_TILE = 130  # any more, and the model skips columns
 _MARGIN = 1.5
-# Drawn larger than the tiles need, as they stretch a formula upwards.
-_PIXELS_A_POINT = 5
+# Drawn any larger, a coarse scan comes out in square blocks, which the model misreads.
+_PIXELS_A_POINT = 2.75
+# Greys this near the paper's, as a share of the way to the darkest ink, are its grain.
+_GRAIN = 0.12
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,25 +38,34 @@ class Camera:
         columns, rows = (max(round(side * scale / _TILE), 1) for side in self.page.size)
         return await asyncio.to_thread(lambda: self._encoded(Image.open(io.BytesIO(png)), columns, rows))
 
-    async def crop(self, box: Box, *, closer: bool = False) -> bytes:
+    async def formula(self, box: Box, *, closer: bool) -> bytes:
         """On the fewest tiles that read well or, if closer, on as many across as the model was trained with."""
+        columns, rows = self._tiles(box, _FORMULA_A_TILE)
+        return await self._crop(box, _MOST_TILES_A_SIDE if closer else columns, rows)
+
+    async def table(self, box: Box) -> bytes:
+        return await self._crop(box, *self._tiles(box, _TABLE_A_TILE))
+
+    async def _crop(self, box: Box, columns: int, rows: int) -> bytes:
         scale = min(_PIXELS_A_POINT / self._point, _MOST_TILES_A_SIDE * _TILE / max(box.width, box.height, 1))
         png = await self.render(self.page.turn, scale, box.grown(self._point))
-        columns = _MOST_TILES_A_SIDE if closer else max(self._tiles(box.width), _FEWEST_COLUMNS)
         margin = round(_MARGIN * self._point * scale)
-        return await asyncio.to_thread(lambda: self._encoded(_cut_out(png, margin), columns, self._tiles(box.height)))
+        return await asyncio.to_thread(lambda: self._encoded(_cut_out(png, margin), columns, rows))
 
     @property
     def _point(self) -> float:
         """A scan may declare one point for each of its pixels."""
         return max(max(self.page.size) / _USUAL_PAGE_LENGTH, 1)
 
-    def _tiles(self, length: float) -> int:
-        return min(max(math.ceil(length / self._point / _POINTS_A_TILE), 1), _MOST_TILES_A_SIDE)
+    def _tiles(self, box: Box, points_a_tile: int) -> tuple[int, int]:
+        columns, rows = (
+            min(math.ceil(side / self._point / points_a_tile), _MOST_TILES_A_SIDE) for side in (box.width, box.height)
+        )
+        return max(columns, _FEWEST_COLUMNS), max(rows, 1)
 
     def _encoded(self, picture: Image.Image, columns: int, rows: int) -> bytes:
         if self.fits_tiles:  # stretched, not padded, as in the model's training
-            picture = picture.resize((columns * _TILE, rows * _TILE), Image.Resampling.LANCZOS)
+            picture = picture.resize((columns * _TILE, rows * _TILE), Image.Resampling.BICUBIC)
         png = io.BytesIO()
         picture.save(png, "PNG", compress_level=1)
         return png.getvalue()
@@ -61,5 +73,12 @@ class Camera:
 
 def _cut_out(png: bytes, margin: int) -> Image.Image:
     """Black on white, with a blank margin: a wider crop would take in the words around it."""
-    crop = ImageOps.autocontrast(Image.open(io.BytesIO(png)).convert("L"))
-    return ImageOps.expand(ImageOps.invert(crop) if ImageStat.Stat(crop).median[0] < 128 else crop, margin, 255)
+    crop = Image.open(io.BytesIO(png)).convert("L")
+    shades = ImageStat.Stat(crop)
+    if shades.median[0] < sum(shades.extrema[0]) / 2:
+        crop = ImageOps.invert(crop)
+        shades = ImageStat.Stat(crop)
+    ink = shades.extrema[0][0]
+    contrast = max((shades.median[0] - ink) * (1 - _GRAIN), 1)
+    whitened = crop.point([min(max(round(255 * (grey - ink) / contrast), 0), 255) for grey in range(256)])
+    return ImageOps.expand(whitened, margin, 255)

@@ -19,7 +19,7 @@ from ocr.vision.writing import as_formula, as_table
 _FORMULA, _FORMULA_TOKENS = "Convert formula to LaTeX.", 1024
 _TABLE, _TABLE_TOKENS = "Convert table to OTSL.", 4096
 # The share of a table's words, as first read, that the model must find too. It skips and invents rows at times.
-_WORDS_KEPT = 0.8
+_WORDS_KEPT = 0.9
 
 
 async def read_regions(page: Page, render: Render, viewer: Viewer) -> AsyncGenerator[Page]:
@@ -34,7 +34,7 @@ async def read_regions(page: Page, render: Render, viewer: Viewer) -> AsyncGener
         yield replace(page, blocks=tuple(blocks))
     for index, block in enumerate(blocks):
         if table := next((region.box for region in block.regions if region.kind == "table"), None):
-            reply = await whole_reply(viewer.look(await camera.crop(table), _TABLE, _TABLE_TOKENS))
+            reply = await whole_reply(viewer.look(await camera.table(table), _TABLE, _TABLE_TOKENS))
             blocks[index] = _with_table(block, content_of(reply, "otsl"))
             yield replace(page, blocks=tuple(blocks))
 
@@ -49,7 +49,7 @@ def _formulas_of(block: Block) -> Sequence[Region]:
 async def _read_formula(box: Box, camera: Camera, viewer: Viewer) -> str:
     """One formula to a picture: given several, the model at times skips one and writes another in its place."""
     for closer in (False, True) if viewer.keeps_size else (False,):
-        reply = await whole_reply(viewer.look(await camera.crop(box, closer=closer), _FORMULA, _FORMULA_TOKENS))
+        reply = await whole_reply(viewer.look(await camera.formula(box, closer=closer), _FORMULA, _FORMULA_TOKENS))
         if (latex := tidy(content_of(reply, "formula"))) and not is_echo(latex):
             return latex
     return ""

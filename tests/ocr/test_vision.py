@@ -4,6 +4,7 @@ import asyncio
 import io
 from dataclasses import replace
 
+import pymupdf
 import pytest
 from PIL import Image
 
@@ -13,6 +14,7 @@ from ocr.vision import doctags, nougat_markdown
 from ocr.vision.latex import tidy
 from ocr.vision.loops import LoopWatch
 from ocr.vision.pages import read_with_nougat, read_with_vision
+from ocr.vision.pictures import Camera
 from ocr.vision.regions import read_regions
 from ocr.vision.viewer import Viewer
 from tests.support.page_models import USUAL, element, formula, line, page_of, renderer, unread
@@ -144,7 +146,7 @@ def test_a_table_replaces_the_first_reading_only_if_it_keeps_its_words():
     block = Block("table", "Year Rain | 2020\n31", "as scanned", regions=(Region("table", Box(50, 50, 500, 300)),))
     model = Replies(element("otsl", "<ched>Year<ched>Rain<nl><fcel>2020<fcel>31<nl>"))
     assert markdown(model.fill(page_of(block))) == ["| Year | Rain |\n| --- | --- |\n| 2020 | 31 |"]
-    assert model.tiles == [(2, 2)]
+    assert model.tiles == [(4, 2)]
     for reply in (element("otsl", "<ched>Year<ched>Rain<nl>"), endless("<fcel>31<nl>")):
         assert Replies(reply).fill(page_of(block)) == (block,)
 
@@ -181,6 +183,23 @@ def test_doctags_become_blocks_with_boxes():
     assert not blocks[0].main
     assert (blocks[1].box, blocks[1].page, blocks[1].method) == (Box(50, 200, 250, 250), 4, "vision")
     assert blocks[6].regions == (Region("formula", Box(0, 0, 100, 200)),)
+
+
+def test_a_whole_page_keeps_the_equation_numbers_that_the_model_leaves_out():
+    from_glyphs = Block("formula", r"$$b\tag{2}$$", "", box=line(8))
+    reply = element("formula", "a", (30, 25, 450, 40)) + element("formula", "b", (30, 235, 450, 250))
+    blocks = doctags.page_blocks(reply, page_of(unread(line(1), "1"), from_glyphs))
+    assert markdown(blocks) == [r"$$a\tag{1}$$", r"$$b\tag{2}$$"]
+
+
+@pytest.mark.parametrize(("paper", "ink"), [(0.8, 0.2), (0.1, 0.9)])
+def test_a_crop_is_black_on_white_whatever_the_paper(paper, ink):
+    pdf = pymupdf.open()
+    page = pdf.new_page()
+    page.draw_rect(page.rect, color=None, fill=paper)
+    page.draw_rect((90, 54, 110, 58), color=None, fill=ink)
+    crop = Image.open(io.BytesIO(asyncio.run(Camera(USUAL, renderer(pdf), True).formula(line(1), closer=False))))
+    assert [crop.getpixel((x, 256)) for x in (200, 512)] == [255, 0]
 
 
 def test_nougats_markdown_becomes_blocks():
