@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ocr.geometry import Box
 from ocr.pdf.file import render, upright, upright_size
 
-_USUAL_PIXELS = 3_700_000
-_USUAL_SCALE = 200 / 72
+_USUAL_PIXELS = 2_200_000
+_USUAL_SCALE = 150 / 72
 _MOST_PIXELS = 20_000_000
 _LONGEST_SIDE = 30_000
 """OpenCV warps nothing longer than 32,767 pixels."""

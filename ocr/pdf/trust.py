@@ -64,7 +64,7 @@ def find_doubts(page: pymupdf.Page, sheet: Sheet) -> Doubts | None:
     covered = sum(map(sheet.bounds.shared_area, sheet.pictures)) > 0.6 * sheet.bounds.area
     ocr_layer = covered and bool(sheet.lines) and _has_hidden_text(page)
     doubts = Doubts(
-        garbled=is_garbled(text),
+        garbled=is_garbled(text) or _is_bare_codes(page, text),
         unmapped=bool(text) and _has_unmapped_font(page),
         lost_letters=bool(LOST.search(text)) and any(map(has_lost_letters, sheet.lines)),
         ocr_layer=ocr_layer,
@@ -87,7 +87,7 @@ def has_lost_letters(line: Line) -> bool:
 
 def looks_unreliable(page: pymupdf.Page, text: str) -> bool:
     """Whether the page shows words that `text`, its text layer, lacks or garbles."""
-    if is_garbled(text):
+    if is_garbled(text) or _is_bare_codes(page, text):
         return True
     if len("".join(text.split())) >= _STAMP_CHARACTERS:
         return False
@@ -109,6 +109,17 @@ def is_garbled(text: str) -> bool:
     if total < _ENOUGH_LETTERS:
         return False
     return _is_cipher(text, total) or (not text.isascii() and _is_misdecoded(text, counts))
+
+
+def _is_bare_codes(page: pymupdf.Page, text: str) -> bool:
+    """Too short to judge alone, but hardly a letter or digit, and from a font without a map."""
+    shown = "".join(text.split())
+    return (
+        len(set(shown)) > 3
+        and shown.isascii()
+        and sum(map(str.isalnum, shown)) < 0.3 * len(shown) < 30
+        and _has_unmapped_font(page)
+    )
 
 
 def _has_unmapped_font(page: pymupdf.Page) -> bool:

@@ -35,9 +35,9 @@ def assemble(found: Recognised, grey: Pixels, ink: Pixels, networks: Networks) -
     taken += pictures
     rules = [rule for rule in rules if not any(box.holds_centre_of(rule) for box in taken)]
     rest = graphics.without(ink, words + rules + taken + unread, 0.2 * em)
-    if runs:
-        runs += _strays(rest, grey, em, networks)
-        runs = lines.regroup(formulas.with_fractions(runs, graphics.without(ink, taken, 0), em), rules)
+    strays = _strays(rest, grey, em, networks) if runs else []
+    if (more := formulas.with_fractions(runs + strays, graphics.without(ink, taken, 0), em) if runs else []) != runs:
+        runs = lines.regroup(more, rules)
     finished = lines.finish([formulas.with_inline_formulas(graphics.with_bullet(run, rest)) for run in runs])
     finished += [display.line(em) for display in displays]
     finished.sort(key=lambda line: (line.box.top, line.box.left))

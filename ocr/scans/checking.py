@@ -19,17 +19,21 @@ from ocr.scans.words import measure
 from ocr.sheet import Line, Sheet, Word
 
 _SAMPLES = 8
+_SURE = 0.8
+_FAIR_SAMPLE = 0.25
+"""Of the text. The few Latin lines of a Greek page do not speak for it."""
 _KNOWN_LETTERS = re.compile("[A-Za-z\xc0-\u024f\u3040-\u30ff\u3400-\u9fff]")
 _VIETNAMESE = re.compile("[\u1ea0-\u1ef9]")
 _FOLDED = str.maketrans("‘’“”–—−", "''\"\"---")
 
 
 def disagreement(page: pymupdf.Page, sheet: Sheet, networks: Networks, unchecked: float = 0) -> float:
-    """The share of characters, in lines all over the page, that OCR reads otherwise; `unchecked` without lines."""
+    """The share of characters, in lines all over the page, that OCR reads otherwise; `unchecked` if few can be."""
     lines = [line for line in sheet.lines if line.direction == "ltr" and _can_be_checked(line)]
+    checkable = sum(len(_text(line)) for line in lines) / max(sum(len(_text(line)) for line in sheet.lines), 1)
     longest = max((len(_text(line)) for line in lines), default=0)
     lines = [line for line in lines if len(_text(line)) >= min(max(longest / 2, 3), 20)]
-    if not lines:
+    if not lines or checkable < _FAIR_SAMPLE:
         return unchecked
     grey, scale = _picture(page, sheet)
     wrong = total = 0
@@ -65,7 +69,7 @@ def _reread(line: Line, grey: Pixels, scale: float, networks: Networks) -> Line:
     run = measure(cut, spans_of(cut, reading), "ltr")
     if not run or legibility(cut, reading) < LEGIBLE or not _can_be_checked(line, formulas=True):
         return line
-    shown = [seen.word for seen in run.seen]
+    shown = [seen.word for seen in run.seen if seen.score > _SURE]
     return replace(line, words=tuple(_mended_word(word, shown, scale) for word in line.words))
 
 
@@ -73,7 +77,9 @@ def _mended_word(word: Word, shown: Sequence[Word], scale: float) -> Word:
     if word.kind != "text" or not LOST.search(word.text):
         return word
     texts = [other.text for other in shown if word.box.left <= other.box.centre_x / scale <= word.box.right]
-    return replace(word, text=" ".join(texts)) if texts else word
+    known = LOST.sub("", word.text)
+    # A word's unsure part is left out, and must not take the known letters with it.
+    return replace(word, text=" ".join(texts)) if texts and len("".join(texts)) >= len(known) else word
 
 
 def _picture(page: pymupdf.Page, sheet: Sheet) -> tuple[Pixels, float]:

@@ -18,6 +18,7 @@ EAST_ASIAN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 LEGIBLE = 0.62
 
 _GREEK_WORD = re.compile("[α-ω]{3}")
+_SPACE = 0.3
 _RULED = 0.93
 _SURE_GAP = 0.55
 """In strip heights: a gap this wide parts words even where the recogniser gives no space."""
@@ -37,19 +38,26 @@ class Span(NamedTuple):
 class Cut:
     strip: Strip
     pixels: Pixels
+    ink: Pixels
+    marks: Pixels
+    """As `ink.marks` gives them."""
 
     @classmethod
     def of(cls, strip: Strip, grey: Pixels) -> "Cut":
+        return cls.showing(strip, strip.cut(grey))
+
+    @classmethod
+    def showing(cls, strip: Strip, pixels: Pixels) -> "Cut":
         """Without what reaches in from the neighbouring lines, which would be read as accents."""
-        cut = cls(strip, strip.cut(grey))
-        _, labels, found, _ = cv2.connectedComponentsWithStats(cut.ink)
-        tops, bottoms = found[:, 1], found[:, 1] + found[:, 3]
-        intrudes = ((tops == 0) & (bottoms < 0.3 * cut.height)) | ((bottoms == cut.height) & (tops > 0.7 * cut.height))
+        ink = cv2.threshold(pixels, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
+        _, labels, found, _ = cv2.connectedComponentsWithStats(ink)
+        height, tops, bottoms = len(pixels), found[:, 1], found[:, 1] + found[:, 3]
+        intrudes = ((tops == 0) & (bottoms < 0.3 * height)) | ((bottoms == height) & (tops > 0.82 * height))
         intrudes[0] = False
-        if not intrudes.any():
-            return cut
-        erased = cv2.dilate(intrudes.astype(np.uint8)[labels], np.ones((3, 3), np.uint8))
-        return cls(strip, np.where(erased, np.uint8(np.median(cut.pixels[::2, ::4])), cut.pixels))
+        if intrudes.any():
+            erased = cv2.dilate(intrudes.astype(np.uint8)[labels], np.ones((3, 3), np.uint8)) > 0
+            pixels[erased], ink[erased] = np.median(pixels[::2, ::4]), 0
+        return cls(strip, pixels, ink, found[~intrudes][1:])
 
     @property
     def height(self) -> int:
@@ -60,8 +68,11 @@ class Cut:
         return int(self.pixels.shape[1])
 
     @cached_property
-    def ink(self) -> Pixels:
-        return cv2.threshold(self.pixels, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
+    def needed(self) -> Pixels:
+        """The columns that are left when every wide blank is narrowed to an ordinary space."""
+        near = np.ones((1, round(_SPACE * self.height) | 1), np.uint8)
+        columns = np.flatnonzero(cv2.dilate(self.ink.max(axis=0, keepdims=True), near))
+        return columns if len(columns) > 1 else np.arange(self.width)
 
     @cached_property
     def inked(self) -> Pixels:
@@ -91,6 +102,10 @@ def spans_of(cut: Cut, reading: Reading) -> list[Span]:
     if not shown:
         return []
     places = np.array(reading.places) * cut.width
+    for before, after in pairwise(shown):
+        # A stop may be reported from anywhere in the blank after it.
+        if reading.text[after] in ".,;:" and after == before + 1:
+            places[after] = min(places[after], places[before] + 0.4 * cut.height)
     left, right = _extent(cut, places[shown[0]], places[shown[-1]])
     gaps = _gaps_between(cut, places[shown])
     spaced = [end - start for (start, end), pair in zip(gaps, pairwise(shown), strict=True) if pair[1] > pair[0] + 1]
@@ -124,7 +139,9 @@ def _parts_words(reading: Reading, before: int, after: int, gap: float, usual: f
     """The recogniser's word, unless the ink plainly says otherwise. Gaps are in strip heights."""
     pair = reading.text[before] + reading.text[after]
     if after > before + 1:
-        return not (pair.isalpha() and gap < 0.4 * min(usual, 0.3) and reading.scores[before + 1] < 0.9)
+        # Squeezed for room, the recogniser parts a doubled letter with a space.
+        least = 0.7 if pair[0] == pair[1] else 0.5 if reading.scores[before + 1] < 0.9 else 0
+        return not pair.isalpha() or gap >= least * min(usual, 0.3)
     if max(pair) >= "\u3000":
         # East Asian punctuation leaves most of its square empty.
         return gap > 2 * _SURE_GAP

@@ -1,8 +1,8 @@
 """Reads with Tesseract the scripts that RapidOCR lacks, and finds which installed language a page is in."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 import cv2
 import numpy as np
@@ -35,8 +35,8 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\ua
 _LINE_HEIGHT = 48
 _MARGIN = 12
 _LINES_A_PICTURE = 100
-_STEADY = 0.82
-"""On its own script a language gives about 0.95, and on another below 0.75."""
+_STEADY = 0.7
+"""On its own script a language gives about 0.9, and on one that looks like it at most about 0.6."""
 
 
 class Languages:
@@ -54,9 +54,9 @@ class Languages:
         for index, sample in enumerate(samples):
             for names in scripts:
                 best = max(best, (_steadiness(sample, names[:1]), index, names))
-                if best[0] > 0.95:
+                if best[0] > 0.9:
                     break
-            if best[0] > 0.9:
+            if best[0] > _STEADY:
                 break
         _, index, names = best
         if not names:
@@ -73,7 +73,8 @@ def read_cuts(cuts: Sequence[Cut], languages: Sequence[str], height: int = _LINE
         for word in tesseract.recognise(_stacked(batch, height), languages):
             row = min(max(int(word.middle // (height + 2 * _MARGIN)), 0), len(batch) - 1)
             left, right = ((edge - _MARGIN) * batch[row].height / height for edge in (word.left, word.right))
-            spans[first + row].append(Span(word.text, left, right))
+            # The edge of a cut can pass for a bar.
+            spans[first + row] += [Span(word.text, left, right)] if word.text != "|" else []
     return [_respaced(cut, row) for cut, row in zip(cuts, spans, strict=True)]
 
 
@@ -113,4 +114,5 @@ def _steadiness(sample: Sequence[Cut], languages: Sequence[str]) -> float:
     own_letters = sum(not character.isascii() and character.isalpha() for character in one)
     if own_letters < max(len(one) * (0.1 if "vie" in languages else 0.3), 4):
         return 0
-    return SequenceMatcher(None, one, other, autojunk=False).ratio()
+    ones, others = (Counter(text[at : at + 4] for at in range(len(text) - 3)) for text in (one, other))
+    return 2 * (ones & others).total() / (ones.total() + others.total())

@@ -71,7 +71,9 @@ def _rows(runs: Sequence[Run]) -> Iterator[Run]:
 
 def _continues(end: Box, run: Run, other: Run) -> bool:
     start = min((seen.word.box for seen in other.seen), key=lambda box: box.left)
-    alike = max(run.size, other.size) < 1.6 * min(run.size, other.size)
+    # A note in the margin is in smaller type, but a few letters are measured only roughly.
+    most = 1.3 if min(len(run.text), len(other.text)) > 3 else 1.6
+    alike = max(run.size, other.size) < most * min(run.size, other.size)
     return (
         alike and start.left > end.right - 0.6 * run.size and end.overlap_y(start) > 0.6 * min(end.height, start.height)
     )

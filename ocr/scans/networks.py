@@ -81,6 +81,8 @@ def _session(name: str, threads: int) -> Any:
     options.log_severity_level = 3
     # Every input has another shape, so a plan of its memory would never be used twice.
     options.enable_mem_pattern = False
+    # An arena would hold on to the detector's peak, several hundred megabytes, for the life of the process.
+    options.enable_cpu_mem_arena = name != _DETECTOR
     path = distribution("rapidocr").locate_file(f"rapidocr/models/{name}")
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 

@@ -12,15 +12,13 @@ from ocr.scans.networks import Networks, Pixels, Reading
 from ocr.scans.strips import Strip
 from ocr.scans.vertical import read_column
 
-_SAMPLES = 4
+_SAMPLES = 3
 _SAMPLE_HEIGHTS = 10
 _PLAINLY_LEGIBLE = 0.88
 _LEGIBLE_PAGE = 0.78
 """Hebrew upside down reads as Latin capitals with a score of about 0.7."""
 _LEAST_DRIFT = 0.2
 """Heights that the longest line must climb for the page to count as skewed."""
-_HEIGHTS_A_CHARACTER = 0.31
-"""The recogniser needs about two of its outputs for each character, and its cost goes with the width."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +27,8 @@ class Bearing:
     squeeze: float = 1
     """How much narrower than they are the lines can be read."""
     legible: bool = True
+    spaced: bool = False
+    """Plain words with spaces between them, which can be read with the spaces narrowed."""
 
 
 def find_bearing(strips: Sequence[Strip], grey: Pixels, networks: Networks) -> Bearing:
@@ -49,8 +49,7 @@ def find_bearing(strips: Sequence[Strip], grey: Pixels, networks: Networks) -> B
         return Bearing(_turn(angle - 90 * in_columns), 0.8 if score > 0.95 else 1)
     if score < _PLAINLY_LEGIBLE:
         return Bearing(_turn(angle), 1, score >= _LEGIBLE_PAGE)
-    spacing = sum(cut.width / cut.height for cut in cuts) / len(text)
-    return Bearing(_turn(angle), min(max(_HEIGHTS_A_CHARACTER / spacing, 0.65), 1.1))
+    return Bearing(_turn(angle), spaced=True)
 
 
 def sample_of(strips: Sequence[Strip], count: int = _SAMPLES) -> list[Strip]:

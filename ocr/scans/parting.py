@@ -23,7 +23,9 @@ _WRITTEN = 0.07
 def part_strips(strips: Sequence[Strip], grey: Pixels, ink: Pixels) -> list[Strip]:
     heights = [strip.height for strip in strips if strip.is_long and not strip.is_upright]
     usual = median(heights) if len(heights) > 2 else 0
-    strips = [line for strip in strips for line in (_lines(strip, grey) if strip.height > 1.5 * usual else [strip])]
+    strips = [
+        line for strip in strips for line in (_lines(strip, grey, usual) if strip.height > 1.5 * usual else [strip])
+    ]
     if len(heights) < 10:
         return strips
     cell = max(usual / _CELLS, 1)
@@ -35,15 +37,18 @@ def part_strips(strips: Sequence[Strip], grey: Pixels, ink: Pixels) -> list[Stri
     ]
 
 
-def _lines(strip: Strip, grey: Pixels) -> list[Strip]:
+def _lines(strip: Strip, grey: Pixels, usual: float) -> list[Strip]:
     """One for each band of ink, where there are several of about one height."""
-    if strip.is_upright or strip.length < 2 * strip.height:
+    if strip.is_upright and strip.is_long:
         return [strip]
     level = Strip.along(strip.box)
     profile = Cut.of(level, grey).ink.mean(axis=1)
     bands = [(top, bottom) for top, bottom in runs(profile > 0.2 * profile.max()) if bottom - top > 0.08 * len(profile)]
     heights = [bottom - top for top, bottom in bands]
     if len(bands) < 2 or max(heights) > 1.6 * min(heights):
+        return [strip]
+    # A short block is parted only into lines of the page's own size, or one large character would fall to pieces.
+    if level.length < 2 * level.height and not 0.35 * usual < min(heights) <= max(heights) < 0.9 * usual:
         return [strip]
     pitch = (bands[-1][1] - bands[0][1]) / (len(bands) - 1)
     half = min(0.65 * pitch, 1.3 * max(heights))

@@ -9,14 +9,13 @@ from ocr.scans.cuts import EAST_ASIAN, LEGIBLE, Cut, legibility, spans_of
 from ocr.scans.languages import Languages, read_cuts
 from ocr.scans.networks import Networks, Pixels, Reading
 from ocr.scans.orientation import Bearing, sample_of
+from ocr.scans.squeezing import Squeezer
 from ocr.scans.strips import Strip
 from ocr.scans.vertical import read_column
 from ocr.scans.words import Direction, Run, measure
 
 _LANGUAGES = Languages()
 _SURE = 0.93
-_CROWDED = 3.8
-"""Characters in a length equal to the height. With more, the recogniser drops one of a doubled letter."""
 _SAMPLE_LINES = 4
 _SAMPLE_HEIGHTS = 13
 _WORTH_A_TRIAL = 8
@@ -64,9 +63,10 @@ def recognise_page(
 
 def recognise(strips: Sequence[Strip], grey: Pixels, networks: Networks, bearing: Bearing) -> Recognised:
     found = Recognised()
+    squeezer = Squeezer(networks)
     read: list[tuple[Strip, Run, float]] = []
     for strip in strips:
-        cut, reading, direction = _read(strip, grey, networks, bearing.squeeze)
+        cut, reading, direction = _read(Cut.of(strip, grey), grey, networks, bearing, squeezer)
         run, score = measure(cut, spans_of(cut, reading), direction), legibility(cut, reading)
         if run and score >= LEGIBLE:
             read.append((strip, run, score))
@@ -103,14 +103,15 @@ def _recognise_in(languages: Sequence[str], strips: Sequence[Strip], grey: Pixel
     return found
 
 
-def _read(strip: Strip, grey: Pixels, networks: Networks, squeeze: float) -> tuple[Cut, Reading, Direction]:
-    cut = Cut.of(strip, grey)
-    if strip.is_upright:
+def _read(
+    cut: Cut, grey: Pixels, networks: Networks, bearing: Bearing, squeezer: Squeezer
+) -> tuple[Cut, Reading, Direction]:
+    if cut.strip.is_upright:
         return _read_upright(cut, grey, networks)
-    reading = networks.read(cut.pixels, squeeze if strip.is_long else 1)
-    if len(reading.text) > _CROWDED * squeeze * cut.width / cut.height and squeeze < 1:
-        reading = networks.read(cut.pixels, 1.15)
-    return cut, reading, "sideways" if strip.is_long and abs(strip.angle) > 15 else "ltr"
+    if not cut.strip.is_long:
+        return cut, networks.read(cut.pixels), "ltr"
+    reading = squeezer.read(cut) if bearing.spaced else networks.read(cut.pixels, bearing.squeeze)
+    return cut, reading, "sideways" if abs(cut.strip.angle) > 15 else "ltr"
 
 
 def _read_upright(cut: Cut, grey: Pixels, networks: Networks) -> tuple[Cut, Reading, Direction]:

@@ -21,7 +21,7 @@ from ocr.scans.recognition import Recognised, recognise, recognise_page
 from ocr.scans.strips import Strip, find_strips
 from ocr.sheet import Sheet
 
-_SMALL_PRINT = 9
+_SMALL_PRINT = 11
 """Pixels of a small letter below which a finer rendering reads better."""
 _WHY = f"too unclear, or in a script that no installed OCR engine reads. For another script, {HOW_TO_INSTALL}."
 _UNREAD = f"The writing is {_WHY}"
@@ -78,7 +78,7 @@ class Scanner:
         if min(grey.shape) < 8:
             return np.full((8, 8), 255, np.uint8), [], scale
         letters = letter_height(page_ink(dark_on_light(grey)))
-        if 0 < letters < _SMALL_PRINT and (gain := min(most / scale, 1.5 * _SMALL_PRINT / letters)) > 1.2:
+        if 0 < letters < _SMALL_PRINT and (gain := min(most / scale, 1.3 * _SMALL_PRINT / letters)) > 1.2:
             scale, letters = scale * gain, letters * gain
             grey = grey_pixels(page, turn, scale, box)
         grey = dark_on_light(grey)

@@ -10,12 +10,12 @@ from ocr.geometry import Box
 from ocr.scans.ink import dark_on_light
 from ocr.scans.networks import Networks, Pixels
 
-_LETTER_PIXELS = 8
+_LETTER_PIXELS = 7.5
 """The detector parts lines reliably when small letters are this high, and its cost goes with the area."""
-_LEAST_AREA = 500_000
+_LEAST_AREA = 480_000
 _MOST_AREA = 6_000_000
-_TILE = 1408
-_TILE_MARGIN = 64
+_TILE = 1120
+_TILE_MARGIN = 48
 _ON_TEXT = 0.25
 _LEAST_SCORE = 0.45
 _UNCLIP = 1.6

@@ -15,7 +15,7 @@ _LONG_VOWEL = re.compile("(?<=[\u30a1-\u30fa])[|丨lI1!]")
 def read_column(cut: Cut, sideways: Reading, networks: Networks) -> Reading | None:
     """None unless the characters lie on their sides in the cut, which reads as `sideways`."""
     pitch = float(np.median(np.diff(sideways.places))) * cut.width if len(sideways.places) > 2 else 0
-    row = Cut(cut.strip, _stood_up(cut, pitch))
+    row = Cut.showing(cut.strip, _stood_up(cut, pitch))
     reading = networks.read(row.pixels)
     if legibility(row, reading) < LEGIBLE + 0.15 or len(EAST_ASIAN.findall(reading.text)) <= len(reading.text) / 2:
         return None
@@ -27,7 +27,7 @@ def _stood_up(cut: Cut, pitch: float) -> Pixels:
     rows = np.flatnonzero(cut.ink.mean(axis=1) > 0.01)
     em = round(1.08 * (rows[-1] - rows[0] + 1)) if len(rows) else 0
     if em < 6:
-        return cut.pixels
+        return cut.pixels.copy()
     middle = (rows[0] + rows[-1] + 1) // 2
     band = np.s_[max(middle - em // 2 - 1, 0) : middle + em // 2 + 1]
     step = round(pitch) if 1.2 * em < pitch < 3 * em else em

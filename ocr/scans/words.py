@@ -12,7 +12,6 @@ import numpy as np
 
 from ocr.geometry import Box
 from ocr.scans.cuts import EAST_ASIAN, Cut, Span
-from ocr.scans.ink import marks
 from ocr.scans.networks import Pixels
 from ocr.sheet import Word
 from ocr.text import one_line
@@ -112,7 +111,7 @@ def _runs_leftwards(text: str) -> bool:
 
 def _own_marks(cut: Cut) -> Pixels:
     """Without dust and rules."""
-    found = marks(cut.ink)
+    found = cut.marks
     own: Pixels = found[(found[:, 3] > 0.08 * cut.height) & (found[:, 3] < cut.height)]
     return own
 

@@ -4,7 +4,9 @@ import pymupdf
 import pytest
 
 from ocr.blocks import UNREAD_FORMULA
+from ocr.glyphs.sheets import read_sheet
 from ocr.pdf.trust import is_garbled, looks_unreliable
+from ocr.scans.checking import disagreement
 from ocr.scans.networks import Networks
 from tests.ocr.scanning import FOG, NOON, assert_reads, picture_of, printed, read, saved, scan_of, text_of
 from tests.ocr.test_scan_languages import OTHERS, RUSSIAN
@@ -15,9 +17,8 @@ HONEST = [
     PROSE.upper(),
     RUSSIAN,
     *OTHERS.values(),
-    "Strč prst skrz krk, řekl vlk. Čtvrthrst zrn zmrzl, krtci prchli přes vrch a zvlhlý smrk vprostřed tvrze zmlkl. "
-    * 2,
-    "Mae'r cychod yn aros yn yr harbwr drwy'r bore, ac mae'r niwl yn drwchus dros yr afon wrth ymyl y bwthyn gwyn bychan.",
+    "Strč prst skrz krk, řekl vlk. Čtvrthrst zrn zmrzl, krtci prchli přes vrch a zvlhlý smrk zmlkl. " * 2,
+    "Mae'r cychod yn aros yn yr harbwr drwy'r bore, ac mae'r niwl yn drwchus dros yr afon wrth ymyl y bwthyn.",
     "for (int idx = 0; idx < buf->len; ++idx) { dst[idx] = strcmp(src, tmp) ? ptr[idx] : NULL; printf(fmt, idx); } "
     * 2,
     "12.5 (3.1) 14% -0.03* $1,200 #4 " * 10,
@@ -62,7 +63,7 @@ def with_map(document, meaning):
     document.update_object(xref, "<<>>")
     document.update_stream(
         xref,
-        f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange 94 beginbfchar {pairs} endbfchar endcmap".encode(),
+        f"1 begincodespacerange <00> <ff> endcodespacerange 94 beginbfchar {pairs} endbfchar".encode(),
     )
     document.xref_set_key(document[0].get_fonts()[0][0], "ToUnicode", f"{xref} 0 R")
     return pymupdf.open(stream=document.tobytes())
@@ -131,6 +132,11 @@ def test_text_that_only_looks_like_a_cipher_is_kept():
     cipher = shifted(PROSE.lower().replace("z", "").replace(".", ""), 1)
     page = read(plain_page(cipher))
     assert (page.method, text_of(page)) == ("text", cipher)
+
+
+def test_a_few_latin_lines_do_not_speak_for_a_page_in_another_script(no_ocr):
+    page = printed(f"<p>Harbour news</p><p>{RUSSIAN} {RUSSIAN}</p>")[0]
+    assert disagreement(page, read_sheet(page), Networks(1)) == 0
 
 
 def test_a_bad_ocr_layer_is_replaced():
