@@ -42,7 +42,7 @@ def is_echo(latex: str) -> bool:
     return half >= _SHORTEST_ECHO and marks[:half] == marks[half:]
 
 
-def _tokens(latex: str) -> list[str]:
+def _tokens(latex: str) -> Sequence[str]:
     # The model spells \pmb as plus or minus b.
     tokens = _TOKEN.findall(one_line(latex).replace("\\pm b {", "\\pmb {") + " ")
     return [
