@@ -26,7 +26,8 @@ class Document:
     blocks: tuple[Block, ...]
     pages: tuple[Page, ...] = ()
     pdf_links: tuple[Link, ...] = ()
-    damaged: bool = False
+    trouble: str = ""
+    """What went wrong with the whole, and not with one page."""
     pending: tuple[int, ...] = ()
     """Pages of which no text is known yet."""
 
@@ -37,7 +38,7 @@ class Document:
     @property
     def notice(self) -> str:
         """What reading could not get from the document, for the user; empty when nothing is missing."""
-        notices = ["The PDF is damaged or cut off, so parts may be missing."] if self.damaged else []
+        notices = [self.trouble] if self.trouble else []
         pages_with: dict[str, list[int]] = defaultdict(list)
         for page in self.pages:
             if page.notice:

@@ -13,9 +13,11 @@ from native_host.errors import ModelServerError, NoModelError
 from native_host.jobs import page_models
 from native_host.llm import files
 from native_host.llm.catalogue import VISION_GGUF_REPOSITORY
+from ocr.blocks import UNREAD_FORMULA
 from ocr.geometry import Box
+from tests.support.documents import FORMULAS_PDF
 from tests.support.page_models import USUAL, element, formula, line, page_of, picture_in, renderer, unread, with_models
-from tests.support.programs import is_gone, sidelight
+from tests.support.programs import is_gone, sidelight, sidelight_json
 from tests.support.servers import ScriptedModel, hangs
 
 
@@ -45,32 +47,44 @@ def test_without_a_vision_model_nothing_is_fetched_or_sent_to_the_chat_server(mo
     assert page_models.require("auto", settings.load()) == page_models.identity("auto", settings.load()) == ""
     with pytest.raises(NoModelError, match="sidelight models get vision"):
         page_models.require("vision", settings.load())
-    page = page_of(unread(line(1)))
-    assert read_regions(page).blocks == page.blocks
+    with pytest.raises(NoModelError):
+        read_regions(page_of(unread(line(1))))
     assert not model.requests
     assert not hub.requests
 
 
 def test_a_remote_server_gets_its_own_key_and_name_and_an_unstretched_picture(remote):
     remote.key, remote.scripts = "secret", [formula("x ^ { 2 }")]
-    unnamed = page_models.identity("auto", settings.load())
+    unnamed = page_models.identity("vision", settings.load())
     for key, value in {"model.api_key": "chat", "ocr.vision_api_key": "secret", "ocr.vision_remote_name": "d"}.items():
         settings.store(key, value)
     assert read_regions(page_of(unread(line(1, 200, 12)))).blocks[0].markdown == "$$x^{2}$$"
     (body,) = remote.bodies
     assert {"model": "d", "skip_special_tokens": False, "temperature": 0}.items() <= body.items()
     assert picture_in(body).width > 8 * picture_in(body).height
-    assert page_models.identity("auto", settings.load()) not in ("", unnamed)
+    assert page_models.identity("vision", settings.load()) not in ("", unnamed)
 
 
-def test_a_server_that_fails_keeps_what_was_read_and_names_its_setting(remote):
-    refusal = ({"error": "Invalid key"}, 401)
-    remote.scripts = [formula("a"), refusal, refusal]
-    page = page_of(unread(line(1)), unread(line(2)), unread(line(3)))
-    read = read_regions(page)
-    assert read.blocks[0].markdown == "$$a$$"
-    assert read.blocks[1:] == page.blocks[1:]
-    assert "ocr.vision_api_key" in read.notice
+def test_a_scanned_formula_stays_unread_until_a_model_works_and_is_then_cached(tmp_path, model):
+    opening = pymupdf.open(FORMULAS_PDF)[0].get_pixmap(dpi=200, clip=(100, 110, 500, 175))
+    opening.save(path := tmp_path / "scan.png")
+    (result,) = sidelight_json("read", path)
+    assert UNREAD_FORMULA in result["markdown"]
+    assert "sidelight models get vision" in result["notice"]
+    with ScriptedModel() as remote:
+        settings.store("ocr.vision_url", remote.url)
+        remote.scripts = [({"error": "Invalid key"}, 401), formula("a")]
+        (result,) = sidelight_json("read", path)
+        assert UNREAD_FORMULA in result["markdown"]
+        assert "ocr.vision_api_key" in result["notice"]
+        sidelight("ask", path, "What did the committee weigh?")
+        assert r"$$a\tag{2.1}$$" in model.prompts[0]
+    (result,) = sidelight_json("read", path)
+    assert (result["notice"], result["pages"][0]["methods"]) == ("", ["scan", "vision"])
+
+
+def test_a_server_that_refuses_a_whole_page_names_its_setting(remote):
+    remote.scripts = [({"error": "Invalid key"}, 401)]
     with pytest.raises(ModelServerError, match=r"ocr\.vision_api_key"):
         read_whole()
 

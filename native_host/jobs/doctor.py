@@ -31,6 +31,7 @@ _ONE_PAGE_PDF = b"""%PDF-1.4
 BT /Helv 9 Tf 9 50 Td (Check) Tj ET
 endstream endobj
 trailer <</Root 1 0 R>>
+%%EOF
 """
 
 

@@ -1,9 +1,7 @@
 """The neural models that read pages: the vision model, and Nougat."""
 
-from contextlib import aclosing
 from functools import partial
 
-from native_host.errors import ModelLoadError, ModelServerError, NoModelError
 from native_host.llm import files
 from native_host.llm.catalogue import NOUGAT, VISION
 from native_host.llm.nougat import NougatModel, require_weights
@@ -32,13 +30,16 @@ def require(engine: Engine, settings: Settings) -> str:
 
 
 def identity(engine: Engine, settings: Settings) -> str:
-    """Which model would read, for the key of what it read. Empty if none would."""
+    """Which model would read, for the key of what it read.
+
+    Empty for the engines that only turn to a model for parts: fetching it must not retire what OCR has read.
+    """
     ocr = settings.ocr
     if engine == "nougat":
         return f"{NOUGAT[ocr.nougat_size].reference} {ocr.device} {ocr.precision}"
-    if ocr.vision_url:
-        return f"{ocr.vision_url} {ocr.vision_remote_name}"
-    return VISION.reference if has_vision(settings) else ""
+    if engine == "vision":
+        return f"{ocr.vision_url} {ocr.vision_remote_name}" if ocr.vision_url else VISION.reference
+    return ""
 
 
 class PageModels:
@@ -47,17 +48,10 @@ class PageModels:
         self._nougat = NougatModel()
 
     async def read_regions(self, page: Page, render: Render, settings: Settings) -> Page:
-        """If the model is out of order, the page keeps what was read until then and gets a notice."""
-        from ocr.vision.pages import with_notice  # Pillow is slow to load
-        from ocr.vision.regions import read_regions
+        """A model that is out of order raises."""
+        from ocr.vision.regions import read_regions  # Pillow is slow to load
 
-        try:
-            async with aclosing(read_regions(page, render, self._viewer(settings))) as stages:
-                async for stage in stages:
-                    page = stage
-        except (ModelServerError, ModelLoadError, NoModelError) as error:
-            return with_notice(page, f"The vision model failed. {error}")
-        return page
+        return await read_regions(page, render, self._viewer(settings))
 
     async def read_whole(self, page: Page, engine: Engine, render: Render, settings: Settings) -> Page:
         """`page` comes back, with a notice, if the model's reply is of no use. A model that is out of order raises."""

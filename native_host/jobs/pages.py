@@ -7,10 +7,11 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from functools import partial
 
+from native_host.errors import ModelLoadError, ModelServerError, NoModelError
 from native_host.jobs.page_models import PageModels, has_vision
 from native_host.progress import Progress
 from native_host.reading.pdf import PdfReading
-from native_host.reading.workers import Workers
+from native_host.reading.workers import WorkerLostError, Workers
 from native_host.settings import Settings
 from ocr.blocks import Page
 from ocr.geometry import Box
@@ -68,11 +69,15 @@ class PageReader:
         left = [number for number in numbers if any(block.regions for block in reading.finished[number].blocks)]
         if reading.engine == "text" or not left or not has_vision(settings):
             return
-        async with aclosing(self._each(reading, left, step, 1, background)) as steps:
-            async for read, count, seconds_left in steps:
-                yield read
-                if count < len(left):
-                    yield Progress("reading", "Reading formulas with the vision model", count / len(left), seconds_left)
+        reading.note_setback("")
+        try:
+            async with aclosing(self._each(reading, left, step, 1, background)) as steps:
+                async for read, count, seconds_left in steps:
+                    yield read
+                    if count < len(left):
+                        yield Progress("reading", "Reading with the vision model", count / len(left), seconds_left)
+        except (ModelServerError, ModelLoadError, NoModelError, WorkerLostError) as error:
+            reading.note_setback(f"The vision model failed. {error}")
 
     async def read_all(
         self, reading: PdfReading, numbers: Sequence[int], settings: Settings, *, background: bool = False

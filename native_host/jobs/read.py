@@ -71,9 +71,7 @@ class Shelf:
     async def _open_paged(self, source: Source, content: str, options: ReadOptions, settings: Settings) -> PdfReading:
         languages, engine = settings.ocr.languages, options.engine
         file = PagedFile(f"{content} {options.password}", source.data, options.password, is_picture(source))
-        # Fetching the vision model must not retire the pages that OCR has read.
-        model = page_models.identity(engine, settings) if engine in ("vision", "nougat") else ""
-        cache_key = f"{content} {engine} {languages} {model}"
+        cache_key = f"{content} {engine} {languages} {page_models.identity(engine, settings)}"
         cache = PageCache(cache_key, settings.cache.max_megabytes * 10**6 if options.use_cache else 0)
         reading = PdfReading(source.name, file, options, languages, self.reader.workers, cache)
         await reading.open()

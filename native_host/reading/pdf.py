@@ -49,6 +49,7 @@ class PdfReading:
         """The pages that the last question drew on."""
         self._drafts: dict[int, Page | None] = {}
         self._locks: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._setback = ""
         self._document: Document | None = None
 
     async def open(self) -> None:
@@ -70,7 +71,9 @@ class PdfReading:
             pages = self.settled(self.numbers)
             pending = tuple(number for number in self.numbers if not self._best(number))
             blocks = tuple(block for page in pages for block in page.blocks)
-            self._document = Document(self._name, self.facts.title, blocks, pages, (), self.facts.damaged, pending)
+            damage = "The PDF is damaged or cut off, so parts may be missing." * self.facts.damaged
+            trouble = f"{damage} {self._setback}".strip()
+            self._document = Document(self._name, self.facts.title, blocks, pages, trouble=trouble, pending=pending)
         return self._document
 
     def settled(self, numbers: Sequence[int]) -> tuple[Page, ...]:
@@ -101,6 +104,10 @@ class PdfReading:
         # What is missing now may be readable next time, once the remedy in the notice is applied.
         if not page.notice and not self.facts.locked:
             self._cache.store({_FACTS: msgspec.msgpack.encode(self.facts), page.number: msgspec.msgpack.encode(page)})
+
+    def note_setback(self, message: str) -> None:
+        """Why some pages are worse than they could be, until the next attempt."""
+        self._setback, self._document = message, None
 
     async def draw(self, number: int, turn: float, scale: float, box: Box | None, image_format: str = "png") -> bytes:
         how = {"number": number, "turn": turn, "scale": scale, "box": box, "image_format": image_format}

@@ -12,7 +12,7 @@ from native_host.system.children import Child, run_child
 from native_host.system.hardware import physical_cores
 
 _MODULE = "native_host.reading.pdf_worker"
-_MOST_WORKERS = 4  # each holds its own OCR models
+_MOST_WORKERS = 3  # each takes up to half a gigabyte on a scan
 _IDLE_SECONDS = 30
 
 

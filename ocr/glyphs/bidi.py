@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ocr.pdf.drawing_marks import Glyph
+from ocr.pdf.drawing.marks import Glyph
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff]")
 

@@ -21,8 +21,8 @@ from ocr.maths.rows import rows_of
 from ocr.maths.strips import DisplayRow, Strip
 from ocr.maths.structures import build_structures
 from ocr.maths.zones import in_zone, table_zones
-from ocr.pdf.drawing import read_drawing
-from ocr.pdf.drawing_marks import Drawing, Glyph
+from ocr.pdf.drawing.device import read_drawing
+from ocr.pdf.drawing.marks import Drawing, Glyph
 from ocr.pdf.file import upright_size
 from ocr.sheet import Line, Sheet
 

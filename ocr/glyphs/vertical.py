@@ -10,7 +10,7 @@ from ocr.glyphs.words import UNSPACED, line_of
 from ocr.maths.accents import join_accents
 from ocr.maths.items import Field
 from ocr.maths.rows import rows_of
-from ocr.pdf.drawing_marks import Glyph, turned
+from ocr.pdf.drawing.marks import Glyph, turned
 from ocr.sheet import Line
 
 _SHORTEST_COLUMN = 3

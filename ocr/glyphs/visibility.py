@@ -2,7 +2,7 @@
 
 from ocr.geometry import Box
 from ocr.maths.items import Field
-from ocr.pdf.drawing_marks import Drawing, Glyph
+from ocr.pdf.drawing.marks import Drawing, Glyph
 
 _GRID_LINE = 1
 _MOST_COVERS = 400

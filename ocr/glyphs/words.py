@@ -11,7 +11,7 @@ from ocr.maths.atoms import base_of
 from ocr.maths.items import Compound, compound
 from ocr.maths.latex import write
 from ocr.maths.rows import LEFT, Row
-from ocr.pdf.drawing_marks import UNKNOWN, Glyph
+from ocr.pdf.drawing.marks import UNKNOWN, Glyph
 from ocr.sheet import Line, Word
 
 UNSPACED = re.compile("[\u2e80-\u30ff\u3190-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]")

@@ -4,7 +4,7 @@ import unicodedata
 
 from ocr.maths.items import Field
 from ocr.maths.symbols import COMBINING
-from ocr.pdf.drawing_marks import Glyph, merged
+from ocr.pdf.drawing.marks import Glyph, merged
 
 WIDE_ACCENT = 0.62
 """In ems. An accent that is wider belongs to a formula, and may cover several letters."""

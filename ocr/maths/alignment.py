@@ -6,7 +6,7 @@ from ocr.maths.items import SMALLER
 from ocr.maths.latex import row_start, write
 from ocr.maths.rows import is_level
 from ocr.maths.strips import DisplayRow, is_relation
-from ocr.pdf.drawing_marks import UNKNOWN, Glyph
+from ocr.pdf.drawing.marks import UNKNOWN, Glyph
 
 
 def write_display(rows: list[DisplayRow]) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from ocr.maths import symbols
 from ocr.maths.items import SMALLER, Field, centre_on, compound
 from ocr.maths.latex import is_tall, join, row_start, write
 from ocr.maths.rows import LEFT, Row, rows_of
-from ocr.pdf.drawing_marks import Glyph
+from ocr.pdf.drawing.marks import Glyph
 
 Fence = tuple[Glyph | None, Glyph | None]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ocr.maths.items import SMALLER, drop
 from ocr.maths.rows import LEFT, is_level
 from ocr.maths.symbols import PRIMES
-from ocr.pdf.drawing_marks import Glyph
+from ocr.pdf.drawing.marks import Glyph
 
 
 @dataclass(slots=True)

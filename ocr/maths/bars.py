@@ -6,7 +6,7 @@ from ocr.maths.atoms import base_of
 from ocr.maths.items import AXIS, SMALLER, Compound, Field, centre_on, compound, ink_of
 from ocr.maths.latex import write
 from ocr.maths.rows import rows_of
-from ocr.pdf.drawing_marks import Glyph
+from ocr.pdf.drawing.marks import Glyph
 
 _WIDE_ACCENTS = {"\u0302": r"\widehat", "\u0303": r"\widetilde", "\u20d7": r"\overrightarrow", "\u0304": r"\overline"}
 _WIDE_ACCENTS |= {"\u0305": r"\overline"}

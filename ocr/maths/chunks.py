@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from ocr.maths import symbols
 from ocr.maths.items import Compound
 from ocr.maths.rows import Row
-from ocr.pdf.drawing_marks import UNKNOWN, Glyph
+from ocr.pdf.drawing.marks import UNKNOWN, Glyph
 
 Kind = Literal["maths", "letter", "name", "sign", "word", "foreign"]
 """A `letter` is a variable if the company that it keeps says so; `sign` covers numbers; `foreign` never is maths."""

@@ -9,7 +9,7 @@ from ocr.maths import symbols
 from ocr.maths.chunks import Chunk, Habits, chunks_of
 from ocr.maths.items import Compound
 from ocr.maths.rows import Row
-from ocr.pdf.drawing_marks import UNKNOWN, Glyph
+from ocr.pdf.drawing.marks import UNKNOWN, Glyph
 
 _INFIX = frozenset(symbols.RELATIONS) | frozenset(symbols.OPERATORS) | frozenset("/\\:|∣‖∥…⋯")
 _HINT = re.compile("[=\u0391-\u03c9\u2126\u2200-\u22ff\u0300-\u030c]")

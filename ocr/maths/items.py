@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from ocr.geometry import Box
-from ocr.pdf.drawing_marks import Face, Glyph
+from ocr.pdf.drawing.marks import Face, Glyph
 
 AXIS = 0.25
 """In ems above the baseline: the height of a fraction's bar."""

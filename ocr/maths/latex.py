@@ -11,7 +11,7 @@ from ocr.maths import symbols
 from ocr.maths.atoms import Atom, atoms_of
 from ocr.maths.items import Compound
 from ocr.maths.letters import letter_latex, style_of, text_latex, word_latex
-from ocr.pdf.drawing_marks import UNKNOWN, Glyph
+from ocr.pdf.drawing.marks import UNKNOWN, Glyph
 
 TALL = 1.12
 """In ems: a delimiter of more than this height has been enlarged."""

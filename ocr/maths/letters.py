@@ -4,7 +4,7 @@ import unicodedata
 
 from ocr.maths import symbols
 from ocr.maths.items import Compound
-from ocr.pdf.drawing_marks import UNKNOWN, Glyph
+from ocr.pdf.drawing.marks import UNKNOWN, Glyph
 
 _STRUCK_OUT = "\u0338"
 _STYLES = {"rm": "mathrm", "bf": "mathbf", "bold italic": "boldsymbol", "tt": "mathtt"}

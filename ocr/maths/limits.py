@@ -7,7 +7,7 @@ from ocr.maths.bars import nearest_row, take_wide_accent
 from ocr.maths.items import SMALLER, Field, compound, ink_of
 from ocr.maths.latex import script, write
 from ocr.maths.rows import rows_of
-from ocr.pdf.drawing_marks import Glyph
+from ocr.pdf.drawing.marks import Glyph
 
 _STRETCHY_ARROWS = {"→": r"\xrightarrow", "⟶": r"\xrightarrow", "←": r"\xleftarrow", "⟵": r"\xleftarrow"}
 _STACKED = {(r"\triangle", "="): r"\triangleq", (r"\Delta", "="): r"\triangleq"}

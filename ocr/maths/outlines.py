@@ -2,8 +2,8 @@
 
 from ocr.geometry import Box
 from ocr.maths.items import Field
-from ocr.pdf.drawing_marks import Glyph, Outline
-from ocr.pdf.drawing_shapes import crossings, symbol_of
+from ocr.pdf.drawing.marks import Glyph, Outline
+from ocr.pdf.drawing.shapes import crossings, symbol_of
 
 _MOST_OUTLINES = 1000
 """A page with more is a drawing, or has its text in outlines."""

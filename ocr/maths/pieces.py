@@ -8,7 +8,7 @@ from ocr.geometry import Box
 from ocr.maths import symbols
 from ocr.maths.items import AXIS, Field, centre_on, ink_of
 from ocr.maths.latex import TALL
-from ocr.pdf.drawing_marks import UNKNOWN, Glyph, merged
+from ocr.pdf.drawing.marks import UNKNOWN, Glyph, merged
 
 _STACKS = {"⎛⎝": "(", "⎞⎠": ")", "⎡⎣": "[", "⎤⎦": "]", "⎧⎩": "{", "⎫⎭": "}", "⌠⌡": "∫", "⎷": "√"}
 _STACKS |= {"⎡": "⌈", "⎣": "⌊", "⎤": "⌉", "⎦": "⌋"}

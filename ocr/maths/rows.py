@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from ocr.maths.items import SMALLER, drop
 from ocr.maths.symbols import LARGE, PRIMES
-from ocr.pdf.drawing_marks import Glyph
+from ocr.pdf.drawing.marks import Glyph
 
 LEFT = attrgetter("left")
 

@@ -10,7 +10,7 @@ from ocr.maths import symbols
 from ocr.maths.inline import Reading
 from ocr.maths.items import Compound
 from ocr.maths.rows import Row
-from ocr.pdf.drawing_marks import Glyph
+from ocr.pdf.drawing.marks import Glyph
 
 _TAG = re.compile(r"\(((?:[A-Z]{1,3}[.\-–]?)?\d+(?:[.\-–]\d+)*[a-z]?[′'’]?|[∗*†⋆]{1,3}|[ivx]{1,4})\)")
 _NEIGHBOURS = 40

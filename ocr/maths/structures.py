@@ -14,7 +14,7 @@ from ocr.maths.items import Field
 from ocr.maths.limits import take_brace, take_limits, take_relation
 from ocr.maths.pieces import assemble
 from ocr.maths.rows import runs_of
-from ocr.pdf.drawing_marks import Glyph
+from ocr.pdf.drawing.marks import Glyph
 
 Step = tuple[float, Callable[[], object]]
 

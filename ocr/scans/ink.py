@@ -28,7 +28,9 @@ def page_ink(grey: Pixels) -> Pixels:
 
 def marks(ink: Pixels) -> Pixels:
     """A row for each connected mark: left, top, width, height and pixels."""
-    return cv2.connectedComponentsWithStats(ink)[2][1:]
+    left, top, width, height = cv2.boundingRect(ink)  # many masks are nearly empty
+    inked = ink[top : top + max(height, 1), left : left + max(width, 1)]
+    return cv2.connectedComponentsWithStats(inked)[2][1:] + np.array([left, top, 0, 0, 0], np.int32)
 
 
 def mark_boxes(found: Pixels) -> list[Box]:

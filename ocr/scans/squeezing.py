@@ -8,7 +8,7 @@ from ocr.scans.cuts import Cut
 from ocr.scans.networks import Networks, Reading
 
 # The width of a character, in line heights. The recogniser has six outputs to a height.
-_ROOMY = 0.29
+_ROOMY = 0.275
 _CROWDED = 0.235
 """With less, it drops one of a doubled letter."""
 _MEMORY = 0.7

@@ -12,7 +12,7 @@ from ocr.scans.networks import Networks, Pixels
 
 _LETTER_PIXELS = 7.5
 """The detector parts lines reliably when small letters are this high, and its cost goes with the area."""
-_LEAST_AREA = 480_000
+_LEAST_AREA = 360_000
 _MOST_AREA = 6_000_000
 _TILE = 1120
 _TILE_MARGIN = 48

@@ -25,11 +25,8 @@ async def read_with_nougat(page: Page, render: Render, transcribe: Callable[[byt
     return _reread(page, blocks, "nougat", "Nougat")
 
 
-def with_notice(page: Page, notice: str) -> Page:
-    return replace(page, notice=f"{page.notice} {notice}".strip())
-
-
 def _reread(page: Page, blocks: Sequence[Block], method: Method, reader: str) -> Page:
     if any(block.method == method for block in blocks):
         return replace(page, method=method, blocks=tuple(blocks), notice="")
-    return with_notice(page, f"{reader} repeated itself or gave no text, so this is the usual reading.")
+    notice = f"{page.notice} {reader} repeated itself or gave no text, so this is the usual reading."
+    return replace(page, notice=notice.strip())

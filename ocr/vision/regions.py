@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from html import escape
 
@@ -22,21 +22,18 @@ _TABLE, _TABLE_TOKENS = "Convert table to OTSL.", 4096
 _WORDS_KEPT = 0.9
 
 
-async def read_regions(page: Page, render: Render, viewer: Viewer) -> AsyncGenerator[Page]:
-    """Yields the page after each picture, with all that has been read so far."""
+async def read_regions(page: Page, render: Render, viewer: Viewer) -> Page:
     camera = Camera(page, render, viewer.keeps_size)
-    blocks = list(page.blocks)
     formulas: dict[Box, str] = {}
-    for box in dict.fromkeys(region.box for block in blocks for region in _formulas_of(block)):
+    for box in dict.fromkeys(region.box for block in page.blocks for region in _formulas_of(block)):
         if latex := await _read_formula(box, camera, viewer):
             formulas[box] = latex
-        blocks = [_with_formulas(block, formulas) for block in page.blocks]
-        yield replace(page, blocks=tuple(blocks))
+    blocks = [_with_formulas(block, formulas) for block in page.blocks]
     for index, block in enumerate(blocks):
         if table := next((region.box for region in block.regions if region.kind == "table"), None):
             reply = await whole_reply(viewer.look(await camera.table(table), _TABLE, _TABLE_TOKENS))
             blocks[index] = _with_table(block, content_of(reply, "otsl"))
-            yield replace(page, blocks=tuple(blocks))
+    return replace(page, blocks=tuple(blocks))
 
 
 def _formulas_of(block: Block) -> Sequence[Region]:

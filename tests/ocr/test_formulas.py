@@ -10,8 +10,8 @@ from latex2mathml.converter import convert
 
 from ocr.geometry import Box
 from ocr.glyphs.sheets import read_sheet, sheet_of
-from ocr.pdf.drawing import read_drawing
-from ocr.pdf.drawing_marks import UNKNOWN, Drawing
+from ocr.pdf.drawing.device import read_drawing
+from ocr.pdf.drawing.marks import UNKNOWN, Drawing
 from ocr.sheet import Line, Sheet
 
 FIXTURES = Path(__file__).parent / "fixtures" / "glyphs"

@@ -5,8 +5,8 @@ import pytest
 
 from ocr.geometry import Box
 from ocr.glyphs.sheets import read_sheet, sheet_of
-from ocr.pdf.drawing import read_drawing
-from ocr.pdf.drawing_marks import Drawing, Face, Glyph
+from ocr.pdf.drawing.device import read_drawing
+from ocr.pdf.drawing.marks import Drawing, Face, Glyph
 from ocr.sheet import Sheet
 
 FONTS = {"R": "tiro", "I": "tiit", "B": "tibo", "M": "cour"}

@@ -32,10 +32,7 @@ class Replies:
             yield piece
 
     def fill(self, page):
-        async def stages():
-            return [stage async for stage in read_regions(page, renderer(), Viewer(self.look, keeps_size=True))]
-
-        blocks = [page, *asyncio.run(stages())][-1].blocks
+        blocks = asyncio.run(read_regions(page, renderer(), Viewer(self.look, keeps_size=True))).blocks
         assert not self.replies
         return blocks
 

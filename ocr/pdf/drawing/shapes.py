@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from ocr.pdf.drawing_marks import Outline
+from ocr.pdf.drawing.marks import Outline
 
 _THIN = 0.13
 """In ems: the thickest stroke of a bar."""

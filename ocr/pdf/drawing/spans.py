@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ocr.geometry import Box
-from ocr.pdf.drawing_faces import styled
-from ocr.pdf.drawing_fonts import Font, is_readable, plain_forms
-from ocr.pdf.drawing_marks import UNKNOWN, Drawing, Glyph, Matrix, merged, turned
-from ocr.pdf.drawing_paths import clipped
+from ocr.pdf.drawing.faces import styled
+from ocr.pdf.drawing.fonts import Font, is_readable, plain_forms
+from ocr.pdf.drawing.marks import UNKNOWN, Drawing, Glyph, Matrix, merged, turned
+from ocr.pdf.drawing.paths import clipped
 
 Item = tuple[float, float, float, int, int, int]
 

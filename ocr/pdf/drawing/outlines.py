@@ -1,12 +1,12 @@
-"""Reads the outlines of paths and glyphs. The warning about the bindings in drawing.py holds here too."""
+"""Reads the outlines of paths and glyphs. The warning about the bindings in device.py holds here too."""
 
 from typing import Any
 
 from pymupdf import mupdf
 
 from ocr.geometry import Box
-from ocr.pdf.drawing_marks import Matrix
-from ocr.pdf.drawing_paths import Contour
+from ocr.pdf.drawing.marks import Matrix
+from ocr.pdf.drawing.paths import Contour
 
 _BEZIER = [((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3) for t in (1 / 3, 2 / 3, 1)]
 """The weights of a curve's control points at each point kept."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ocr.geometry import Box
-from ocr.pdf.drawing_marks import Drawing, Outline, Point, bounds
+from ocr.pdf.drawing.marks import Drawing, Outline, Point, bounds
 
 THICKEST_RULE = 2.5
 _LEVEL = 0.3

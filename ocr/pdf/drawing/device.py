@@ -12,11 +12,11 @@ import pymupdf
 from pymupdf import mupdf
 
 from ocr.geometry import Box
-from ocr.pdf.drawing_fonts import Font
-from ocr.pdf.drawing_marks import Drawing, Glyph
-from ocr.pdf.drawing_outlines import Walker, box_of, listen, matrix_of
-from ocr.pdf.drawing_paths import THICKEST_RULE, add_fill, add_rectangle, add_stroke, clipped
-from ocr.pdf.drawing_spans import Frame, SpanWriter
+from ocr.pdf.drawing.fonts import Font
+from ocr.pdf.drawing.marks import Drawing, Glyph
+from ocr.pdf.drawing.outlines import Walker, box_of, listen, matrix_of
+from ocr.pdf.drawing.paths import THICKEST_RULE, add_fill, add_rectangle, add_stroke, clipped
+from ocr.pdf.drawing.spans import Frame, SpanWriter
 from ocr.pdf.file import upright, upright_size
 
 _TEXT_ITEM = struct.Struct("fffiii")

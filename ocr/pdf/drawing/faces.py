@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ocr.pdf.drawing_marks import Alphabet, Face
+from ocr.pdf.drawing.marks import Alphabet, Face
 
 _SUBSET = re.compile(r"^(?:[A-Z]{6}[+_])+")
 _MATHS_ITALIC = re.compile(

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from pymupdf import mupdf
 
 from ocr.geometry import Box
-from ocr.pdf import drawing_names as names
-from ocr.pdf.drawing_faces import draws_pictures, font_face, is_symbol_font, styled
-from ocr.pdf.drawing_marks import UNKNOWN, Face, Outline, bounds
-from ocr.pdf.drawing_outlines import glyph_contours, glyph_ink
-from ocr.pdf.drawing_shapes import symbol_of
+from ocr.pdf.drawing import names
+from ocr.pdf.drawing.faces import draws_pictures, font_face, is_symbol_font, styled
+from ocr.pdf.drawing.marks import UNKNOWN, Face, Outline, bounds
+from ocr.pdf.drawing.outlines import glyph_contours, glyph_ink
+from ocr.pdf.drawing.shapes import symbol_of
 
 _TYPE3_OBJECT = re.compile(r"\((\d+) 0 R\)")
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe10-\ufe19\ufe30-\ufe48\ufe70-\ufefc\u2f00-\u2fd5]+")
