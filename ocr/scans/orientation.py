@@ -13,7 +13,7 @@ from ocr.scans.strips import Strip
 from ocr.scans.vertical import read_column
 
 _SAMPLES = 3
-_SAMPLE_HEIGHTS = 8
+_SAMPLE_HEIGHTS = 10
 _PLAINLY_LEGIBLE = 0.88
 _LEGIBLE_PAGE = 0.78
 """Hebrew upside down reads as Latin capitals with a score of about 0.7."""
