@@ -69,6 +69,7 @@ def test_epub_chapters_follow_the_spine():
         (b"", "a.pdf", "empty"),
         (b"%PDF-1.7\n1 0 obj", "a.pdf", "damaged or cut off"),
         (b"Access denied", "a.pdf", "it is not one"),
+        (page("<p>Please log in</p>"), "paper.pdf", "it is not one"),
         (pdf([""]), "blank.pdf", "no text"),
         (b"\x89PNG\r\n\x1a\n", "a.png", "picture"),
         (b"PK\x03\x04junk", "a.docx", "not an EPUB"),

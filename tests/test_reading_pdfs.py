@@ -1,7 +1,10 @@
 """PDFs and pictures through the host's workers and cache."""
 
 import asyncio
+import signal
 import stat
+import subprocess
+import sys
 
 import pymupdf
 import pytest
@@ -11,7 +14,7 @@ from native_host.errors import SidelightError
 from native_host.reading import pdf as pdf_reading
 from native_host.store.page_cache import PageCache
 from tests.support.documents import BEES, pdf, picture
-from tests.support.programs import sidelight, sidelight_json
+from tests.support.programs import sidelight, sidelight_json, wait_for
 from tests.support.reading import markdown_of, open_source
 
 
@@ -80,6 +83,25 @@ def test_a_page_that_breaks_its_worker_costs_that_page_alone(fault, patch_worker
     assert texts(document) == BEES
     patch_worker("number != 2 and os.abort()")
     assert not open_source(data).document.notice
+
+
+def test_a_damaged_page_is_named_and_a_blank_one_is_not():
+    document = pymupdf.open()
+    for text in (BEES[0], BEES[1], ""):
+        document.new_page().insert_text((72, 200), text)
+    document.update_stream(document[1].get_contents()[0], b"BT /Nope 1 Tf (\xff [[[ <<")
+    notice = open_source(document.tobytes() + bytes(5000)).document.notice
+    assert notice == "Page 2: Nothing could be read: this part of the file is damaged."
+
+
+def test_ctrl_c_ends_quietly_and_keeps_the_finished_pages(tmp_path):
+    (path := tmp_path / "scan.pdf").write_bytes(pdf([picture(text) for text in BEES * 5]))
+    command = [sys.executable, "-m", "native_host.cli", "read", path, path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        wait_for(paths.cache_file().exists)
+        process.send_signal(signal.SIGINT)
+        assert "".join(process.communicate()).strip() == ""
+    assert b"scan" in paths.cache_file().read_bytes()
 
 
 def test_cached_pages_are_the_same_and_only_the_others_are_read(patch_worker):

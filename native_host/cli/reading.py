@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 from native_host import settings
 from native_host.cli.running import note, print_json, report, showing_progress
 from native_host.document import Document, to_markdown
+from native_host.errors import SidelightError
 from native_host.jobs import page_models
 from native_host.jobs.read import Shelf, load_source
 from native_host.jobs.subject import Subject
@@ -56,19 +57,33 @@ class _Read:
         return opened.document
 
 
+async def _started_ahead(sources: Sequence[str], options: ReadOptions) -> AsyncGenerator[_Read]:
+    names = iter(sources)
+    async with aclosing(Shelf()) as shelf:
+        started = deque(_Read(shelf, name, options) for name in islice(names, shelf.reader.workers.count + 1))
+        try:
+            while started:
+                yield started[0]
+                started.popleft()
+                started += (_Read(shelf, name, options) for name in islice(names, 1))
+        finally:
+            for each in started:
+                each.task.cancel()
+            await asyncio.gather(*(each.task for each in started), return_exceptions=True)
+
+
 async def read(
     sources: Sequence[str], options: ReadOptions, *, everything: bool, as_json: bool, folder: Path | None
 ) -> bool:
-    succeeded, gap, names = True, "", iter(sources)
-    started: deque[_Read] = deque()
-    async with aclosing(Shelf()) as shelf:
-        for nth, name in enumerate(sources):
+    succeeded, gap = True, ""
+    with suppress(SidelightError):  # each source reports it
+        if terms := page_models.require(options.engine, settings.load()):
+            note(terms)
+    async with aclosing(_started_ahead(sources, options)) as reads:
+        async for each in reads:
+            name = each.name
             try:
-                if (terms := page_models.require(options.engine, settings.load())) and not nth:
-                    note(terms)
-                room = shelf.reader.workers.count + 1 - len(started)
-                started += (_Read(shelf, each, options) for each in islice(names, room))
-                (document,) = [each async for each in showing_progress(started.popleft().events())]
+                (document,) = [event async for event in showing_progress(each.events())]
                 result = _result(document, everything)
                 if result["notice"]:
                     note(f"{name}: {result['notice']}")

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from native_host.progress import Progress
 from native_host.reading.pdf import PdfReading
 from native_host.reading.workers import WorkerLostError, Workers
 from native_host.settings import Settings
-from ocr.blocks import Page
+from ocr.blocks import Block, Page
 from ocr.geometry import Box
 
 
@@ -22,6 +23,16 @@ class PagesRead:
     """These pages are finished, or better than they were."""
 
     numbers: Sequence[int]
+
+
+@dataclass(frozen=True, slots=True)
+class _Work:
+    step: Callable[[int], Awaitable[None]]
+    numbers: Sequence[int]
+    """A page for each step."""
+    at_once: int
+    unit: str
+    done_before: int = 0
 
 
 class PageReader:
@@ -40,85 +51,85 @@ class PageReader:
         by_model = reading.engine in ("vision", "nougat")
         step = partial(reading.finish, reread=reread if by_model else None)
         left = [number for number in numbers if number not in reading.finished]
+        work = _Work(step, left, 1 if by_model else self.workers.count, "page", len(numbers) - len(left))
         yield PagesRead([number for number in numbers if number in reading.finished])
-        at_once = 1 if by_model else self.workers.count
-        async with aclosing(self._each(reading, left, step, at_once, background)) as steps:
-            async for read, count, seconds_left in steps:
-                yield read
-                done = len(numbers) - len(left) + count
-                if done < len(numbers):
-                    yield Progress(
-                        "reading", f"Reading page {done + 1} of {len(numbers)}", done / len(numbers), seconds_left
-                    )
+        async with aclosing(self._run(reading, work, background)) as events:
+            async for event in events:
+                yield event
 
     async def read_regions(
-        self, reading: PdfReading, numbers: Sequence[int], settings: Settings, *, background: bool = False
+        self, reading: PdfReading, blocks: Sequence[Block], settings: Settings, *, background: bool = False
     ) -> AsyncGenerator[Progress | PagesRead]:
-        """Has the vision model, if there is one, read the formulas and tables that these finished pages lack."""
-
-        async def draw(number: int, turn: float, scale: float, box: Box | None) -> bytes:
-            if background:
-                await self.workers.unpaused.wait()
-            return await reading.draw(number, turn, scale, box)
+        """Has the vision model, if there is one, read the formulas and tables that these blocks lack."""
+        wanted = {(block.page, block.regions) for block in blocks if block.regions}
+        if reading.engine == "text" or not wanted or not has_vision(settings):
+            return
 
         async def step(number: int) -> None:
-            page = await self._models.read_regions(reading.finished[number], partial(draw, number), settings)
-            # What the model failed on, it would fail on again.
-            reading.keep(replace(page, blocks=tuple(replace(block, regions=()) for block in page.blocks)))
+            page = reading.finished[number]
+            if block := next((each for each in page.blocks if (number, each.regions) in wanted), None):
+                read = await self._read_block(reading, block, page, settings, background)
+                page = reading.finished[number]
+                reading.keep(replace(page, blocks=tuple(read if each is block else each for each in page.blocks)))
 
-        left = [number for number in numbers if any(block.regions for block in reading.finished[number].blocks)]
-        if reading.engine == "text" or not left or not has_vision(settings):
-            return
+        work = _Work(step, sorted(number for number, _ in wanted if number), 1, "formula or table")
         reading.note_setback("")
         try:
-            async with aclosing(self._each(reading, left, step, 1, background)) as steps:
-                async for read, count, seconds_left in steps:
-                    yield read
-                    if count < len(left):
-                        yield Progress("reading", "Reading with the vision model", count / len(left), seconds_left)
+            async with aclosing(self._run(reading, work, background)) as events:
+                async for event in events:
+                    yield event
         except (ModelServerError, ModelLoadError, NoModelError, WorkerLostError) as error:
             reading.note_setback(f"The vision model failed. {error}")
 
     async def read_all(
         self, reading: PdfReading, numbers: Sequence[int], settings: Settings, *, background: bool = False
     ) -> AsyncGenerator[Progress | PagesRead]:
-        for job in (self.read, self.read_regions):
-            async with aclosing(job(reading, numbers, settings, background=background)) as events:
-                async for event in events:
-                    yield event
+        async with aclosing(self.read(reading, numbers, settings, background=background)) as events:
+            async for event in events:
+                yield event
+        blocks = [block for number in numbers for block in reading.finished[number].blocks]
+        async with aclosing(self.read_regions(reading, blocks, settings, background=background)) as events:
+            async for event in events:
+                yield event
 
     async def aclose(self) -> None:
         await self._models.aclose()
         await self.workers.aclose()
 
-    async def _each(
-        self,
-        reading: PdfReading,
-        numbers: Sequence[int],
-        step: Callable[[int], Awaitable[None]],
-        at_once: int,
-        background: bool,
-    ) -> AsyncGenerator[tuple[PagesRead, int, float | None]]:
-        """Yields the pages just done, the count so far and the seconds left; first of all, with none done."""
-        waiting = dict.fromkeys(numbers)
+    async def _read_block(
+        self, reading: PdfReading, block: Block, page: Page, settings: Settings, background: bool
+    ) -> Block:
+        async def draw(turn: float, scale: float, box: Box | None) -> bytes:
+            if background:
+                await self.workers.unpaused.wait()
+            return await reading.draw(page.number, turn, scale, box)
+
+        (read,) = (await self._models.read_regions(replace(page, blocks=(block,)), draw, settings)).blocks
+        return replace(read, regions=())  # what the model failed on, it would fail on again
+
+    async def _run(self, reading: PdfReading, work: _Work, background: bool) -> AsyncGenerator[Progress | PagesRead]:
+        waiting = Counter(work.numbers)
         running: dict[asyncio.Future[None], int] = {}
         count, working = 0, 0.0
-        yield PagesRead(()), count, None
         try:
             while waiting or running:
+                done, total = work.done_before + count, work.done_before + len(work.numbers)
+                seconds_left = working / count * (total - done) if count >= 2 * work.at_once else None
+                yield Progress("reading", f"Reading {work.unit} {done + 1} of {total}", done / total, seconds_left)
                 if background:
                     await self.workers.unpaused.wait()
                 started = time.monotonic()
-                while waiting and len(running) < at_once:
+                while waiting and len(running) < work.at_once:
                     number = next((n for n in reading.wanted_first if n in waiting), None) or next(iter(waiting))
-                    del waiting[number]
-                    running[asyncio.ensure_future(step(number))] = number
+                    waiting[number] -= 1
+                    if not waiting[number]:
+                        del waiting[number]
+                    running[asyncio.ensure_future(work.step(number))] = number
                 ended, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
                 for task in ended:
                     task.result()
                 count, working = count + len(ended), working + time.monotonic() - started
-                seconds_left = working / count * (len(numbers) - count) if count >= 2 * at_once else None
-                yield PagesRead([running.pop(task) for task in ended]), count, seconds_left
+                yield PagesRead([running.pop(task) for task in ended])
         finally:
             for task in running:
                 task.cancel()

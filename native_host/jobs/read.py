@@ -70,6 +70,7 @@ class Shelf:
 
     async def _open_paged(self, source: Source, content: str, options: ReadOptions, settings: Settings) -> PdfReading:
         languages, engine = settings.ocr.languages, options.engine
+        page_models.require(engine, settings)
         file = PagedFile(f"{content} {options.password}", source.data, options.password, is_picture(source))
         cache_key = f"{content} {engine} {languages} {page_models.identity(engine, settings)}"
         cache = PageCache(cache_key, settings.cache.max_megabytes * 10**6 if options.use_cache else 0)

@@ -71,12 +71,15 @@ class Subject:
         """Reads properly the pages that a pack draws on, so that the model sees their formulas and tables."""
         for reading in self.readings:
             name = reading.document.source
-            numbers = [each.page for each in reversed(pack.passages) if each.source == name and each.page]
-            reading.wanted_first = numbers = list(dict.fromkeys(numbers))
-            job = self.reader.read_all if self.patient else self.reader.read
-            async with aclosing(_progress(job(reading, numbers, settings))) as steps:
-                async for progress in steps:
-                    yield progress
+            blocks = [line.block for each in reversed(pack.passages) if each.source == name for line in each.sentences]
+            reading.wanted_first = numbers = list(dict.fromkeys(block.page for block in blocks if block.page))
+            for job in (
+                self.reader.read(reading, numbers, settings),
+                self.reader.read_regions(reading, blocks if self.patient else (), settings),
+            ):
+                async with aclosing(_progress(job)) as steps:
+                    async for progress in steps:
+                        yield progress
 
     async def resolve(self, selection: Selection | None) -> Selection | None:
         """A viewer copies a formula as scattered characters; this puts its LaTeX in their place."""

@@ -22,7 +22,7 @@ class Tasks:
 
             data = as_pdf(data)
         self._pdf = Pdf(data, password)
-        self._has_ending = b"%%EOF" in data[-2048:]
+        self._has_ending = b"%%EOF" in data.rstrip(b"\0")[-2048:]
 
     def describe(self) -> object:
         pdf = self._pdf
@@ -38,7 +38,11 @@ class Tasks:
     def read(self, number: int, **how: Any) -> object:
         from ocr.reader import read_page
 
-        return replace(read_page(self._pdf, number, **how), label=self._pdf.label(number))
+        self._pdf.has_complained()
+        page = read_page(self._pdf, number, **how)
+        if self._pdf.has_complained() and page.method == "text" and not page.blocks:
+            page = replace(page, method="unread", notice="Nothing could be read: this part of the file is damaged.")
+        return replace(page, label=self._pdf.label(number))
 
     def draw(self, number: int, turn: float, scale: float, box: list[float] | None, image_format: str) -> object:
         from ocr.pdf.file import render

@@ -38,7 +38,8 @@ def read_markup(source: Source) -> Document:
     declared = {source.media_type, PurePath(file_name(source.name)).suffix.lower()}
     if source.media_type != "text/html" and declared & _MARKDOWN_TYPES:
         return read_markdown(text, source.name)
-    if _HTML_START.match(text) or declared & _HTML_TYPES:
+    # A web page saved as ".pdf" is a download that met a login or an error. At an address it is just a page.
+    if (_HTML_START.match(text) and declared != {"", ".pdf"}) or declared & _HTML_TYPES:
         return read_html(text, source.name, source.base_url)
     if declared & {"application/pdf", ".pdf"}:
         raise UnsupportedSourceError("This is named like a PDF, but it is not one. Download it again.")

@@ -35,6 +35,10 @@ class Pdf:
     def repaired(self) -> bool:
         return bool(self._pdf.is_repaired)
 
+    def has_complained(self) -> bool:
+        """Whether MuPDF has met damage, and carried on, since this was last asked."""
+        return bool(pymupdf.TOOLS.mupdf_warnings(reset=True))
+
     def label(self, number: int) -> str:
         """The name that the PDF declares for a page, if it is short enough to be a page number."""
         label = one_line(self.page(number).get_label())
