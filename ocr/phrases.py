@@ -14,6 +14,11 @@ _ADDRESS = re.compile(r"\W*(?:https?:|www\.|doi:)", re.IGNORECASE)
 _ADDRESS_GOES_ON = re.compile(r"[\w%~#?-]*[/._=&]\w|/")
 # Chinese, Japanese and Thai put no space between words. Korean does.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+# It breaks lines inside words too, so a pair of syllables that the page has in one word is taken to be one again.
+_SYLLABLE_PAIR = re.compile("(?=([가-힣]{2}))")
+_KOREAN_ENDING = re.compile(
+    r"[을를은는니며]\b|(?:[의에가와과로도다고서게]|으로|에서|에게|[하되][는고여며어게]|[한된했였]다)\b"
+)
 _LAST_LETTERS = re.compile(r"(?<![^\W\d_])[^\W\d_]+$")
 _FIRST_LETTERS = re.compile(r"[^\W\d_]+")
 _COMPOUND = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -55,7 +60,7 @@ def phrase(lines: Sequence[Sequence[Word]], vocabulary: Set[str] = frozenset()) 
 def vocabulary_of(lines: Iterable[Line]) -> frozenset[str]:
     """How a page spells its words, which settles whether a hyphen at the end of a line belongs to the word."""
     text = " ".join(word.text for line in lines for word in line.words if word.kind == "text")
-    return frozenset(_COMPOUND.findall(text.lower()))
+    return frozenset(_COMPOUND.findall(text.lower()) + _SYLLABLE_PAIR.findall(text))
 
 
 def unread_regions(words: Iterable[Word]) -> tuple[Region, ...]:
@@ -96,7 +101,7 @@ def _is_one_formula(before: Span, after: Span) -> bool:
 
 
 def _raised(text: str) -> str:
-    if text in _ORDINAL_ENDINGS:
+    if text in _ORDINAL_ENDINGS or "[" in text or "]" in text:
         return text
     raised = text.translate(_SUPERSCRIPTS)
     return f"^({text})" if re.search("[a-zA-Z]", raised) else raised
@@ -116,6 +121,8 @@ def _mend_line_end(spans: list[Span], following: Span, vocabulary: Set[str]) -> 
     if _ADDRESS.match(before):
         return not (before[-1] in "-_=" or _ADDRESS_GOES_ON.match(after) or (last.link and last.link == following.link))
     if before[-1] not in _HYPHENS:
+        if _SYLLABLE_PAIR.match(pair := before[-1] + after[0]):
+            return not (pair in vocabulary or _KOREAN_ENDING.match(after))
         dash = before[-1] in "–—/" and before[-2:-1].isalnum()
         return not (dash or (_UNSPACED.match(before[-1]) and _UNSPACED.match(after)))
     if len(before) == 1 and (len(spans) == 1 or spans[-2].text == " "):

@@ -1,10 +1,11 @@
-"""Joins what the page parted: a paragraph that goes on in the next column, and code with blank lines."""
+"""Joins what the page parted: a paragraph that goes on in the next column, a title, and code with blank lines."""
 
 from collections.abc import Sequence
 
 from ocr.blocks import Block
-from ocr.layout.markers import ends_sentence
+from ocr.layout.markers import SECTION_NUMBER, ends_sentence
 from ocr.layout.paragraphs import Paragraph
+from ocr.layout.rows import USUAL_SIZE
 
 Item = Paragraph | Block
 
@@ -27,9 +28,10 @@ def flowing(items: Sequence[Item]) -> list[Item]:
 
 
 def _start_of(paragraph: Paragraph, flow: Sequence[Item]) -> Paragraph | None:
-    if paragraph.kind == "code":
+    if paragraph.kind in ("code", "heading"):
         before = flow[-1] if flow else None
-        return before if isinstance(before, Paragraph) and _is_same_listing(before, paragraph) else None
+        same = _is_same_listing if paragraph.kind == "code" else _is_same_title
+        return before if isinstance(before, Paragraph) and same(before, paragraph) else None
     if paragraph.kind != "paragraph":
         return None
     for skipped, before in enumerate(flow[: -_MOST_INTERRUPTIONS - 1 : -1]):
@@ -46,6 +48,15 @@ def _is_aside(before: Paragraph, paragraph: Paragraph) -> bool:
 def _is_same_listing(before: Paragraph, paragraph: Paragraph) -> bool:
     over, row = before.rows[-1], paragraph.rows[0]
     return before.kind == "code" and 0 < row.middle - over.middle < 4 * row.size and row.sized_like(over)
+
+
+def _is_same_title(before: Paragraph, paragraph: Paragraph) -> bool:
+    """The centred lines of a title may be set far apart."""
+    over, row = before.rows[-1], paragraph.rows[0]
+    alike = before.kind == "heading" and abs(over.size - row.size) < 0.1 and row.size > 1.3 * USUAL_SIZE
+    centred = abs(over.box.centre_x - row.box.centre_x) < row.size / 2
+    near = 0 < row.middle - over.middle < 2.4 * row.size
+    return alike and centred and near and over.box.width > 10 * row.size and not SECTION_NUMBER.match(row.text)
 
 
 def _goes_on(before: Paragraph, paragraph: Paragraph, *, interrupted: bool) -> bool:

@@ -39,6 +39,16 @@ class Piece(NamedTuple):
         return len(self.rows) > 1 and going_on >= 0.3 * len(self.rows) and self.box.width > 6 * self.rows[0].size
 
     @property
+    def is_address(self) -> bool:
+        """Whether it is a few centred lines, or a few that end in an email address."""
+        if not 0 < len(self.rows) < 8:
+            return False
+        slack = self.rows[0].size / 2
+        centred = all(abs(row.box.centre_x - self.box.centre_x) < slack for row in self.rows)
+        ragged = sum(row.box.left > self.box.left + slack for row in self.rows) >= len(self.rows) / 2
+        return (centred and ragged) or "@" in self.rows[-1].text
+
+    @property
     def number(self) -> int | None:
         match = _NUMBERED.match(self.rows[0].text) if self.rows else None
         return int(match[1]) if match else None

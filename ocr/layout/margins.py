@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ocr.geometry import Box
 from ocr.layout import markers
+from ocr.layout.imprints import IMPRINT
 from ocr.layout.page_numbers import number_alone, numbers_within
 from ocr.layout.rows import USUAL_SIZE, Row, baselines
 from ocr.sheet import Sheet
@@ -15,11 +16,6 @@ _EDGE, _OUTER, _INNER, _NUMBER_ZONE = 0.06, 0.085, 0.16, 0.25
 _MOST_LINES = 4
 _SMALL = 0.93
 _TABLE_NOTE = re.compile(r"(?:Source|Note)s?\b")
-_IMPRINT = re.compile(
-    r"©|\(c\) ?\d{4}|copyright|rights reserved|www\.|https?:|\bdoi\b|\bis[sb]n\b|\bvol(?:\.|ume) ?\d|download"
-    r"|\bpage \d|\bpp\. ?\d|preprint|confidential|\bet al\.?$|\(\d{4}\),? \d+|\d{4}; ?\d+|\bjournal\b|proceedings",
-    re.IGNORECASE,
-)
 
 
 class _Band(NamedTuple):
@@ -46,7 +42,8 @@ class Margin(NamedTuple):
     at_top: bool
 
     def rows_in(self, rows: Sequence[Row]) -> list[Row]:
-        lines = baselines(rows)[:: 1 if self.at_top else -1]
+        specks = set(filter(self._is_speck, rows))
+        lines = baselines(row for row in rows if row not in specks)[:: 1 if self.at_top else -1]
         taken = 0
         for end in range(1, min(len(lines), _MOST_LINES) + 1):
             band = self._band(lines, taken, end)
@@ -56,7 +53,13 @@ class Margin(NamedTuple):
                 taken = end
             elif not self._is_small_print(band.rows):
                 break
-        return [row for line in lines[:taken] for row in line]
+        found = [row for line in lines[:taken] for row in line]
+        return found + [row for row in rows if row in specks] if found else []
+
+    def _is_speck(self, row: Row) -> bool:
+        """OCR makes a letter or two of a stain or a library's stamp, which would hide the head under it."""
+        lettered = row.scanned and len(row.text) < 3 and row.text.isalpha() and not number_alone(row.text)
+        return lettered and self._distances(row.box)[0] < _EDGE * self.sheet.bounds.height
 
     def _band(self, lines: Sequence[Sequence[Row]], start: int, end: int) -> _Band:
         reach = max(self._distances(row.box)[1] for line in lines[start:end] for row in line)
@@ -95,7 +98,7 @@ class Margin(NamedTuple):
         if band.gap == float("inf") or depth > _INNER or any(map(self._is_content, rows)) or self._opens_note(band):
             return False
         numbered = self._is_numbered(rows)
-        imprint = any(_IMPRINT.search(row.text) for row in rows)
+        imprint = any(IMPRINT.search(row.text) for row in rows)
         scale = max(row.size for row in rows) / max(self.body, USUAL_SIZE) / (1.15 if rows[0].scanned else 1)
         if scale > (1.45 if numbered or imprint or (depth < _OUTER and not self.at_top) else 1.12):
             return False
@@ -110,7 +113,7 @@ class Margin(NamedTuple):
     def _stands_apart(self, band: _Band, *, small: bool) -> bool:
         """For words that say nothing of what they are."""
         longest, depth = max(band.rows, key=lambda row: len(row.text)), self._depth(band)
-        if _is_sentence(longest.text):
+        if _is_sentence(longest.text) or (not small and any(_is_sentence(row.text) for row in band.rows)):
             return (small and depth < _OUTER and band.gap > 1.5) or (depth < _EDGE and band.gap > 3 and not self.at_top)
         wide_gaps = len(band.rows) - len(band.lines)
         # No heading comes before half a sentence, or last on a page.
@@ -169,6 +172,6 @@ def _is_folio(band: Sequence[Row]) -> bool:
 def _is_sentence(text: str) -> bool:
     words = [word for word in text.split() if len(word) > 1]
     lower = sum(word[0].islower() for word in words)
-    if text[0].islower() and not _IMPRINT.search(text):
-        return len(words) > 3 or markers.ends_sentence(text)
+    if text[0].islower() and not IMPRINT.search(text):
+        return (len(words) > 3 and lower > len(words) / 2) or markers.ends_sentence(text)
     return text.endswith((".", ":", ",", "。", "?")) and (lower > len(words) / 2 or text.endswith(("。", ":")))

@@ -30,7 +30,7 @@ _CAPTION_GOES_ON = r"(?:\s*[:：|—–]|\.(?!\d)|\s*$|\s+[^\sa-zà-ÿ(,])"
 CAPTION = re.compile(rf"[\[<]?(?i:{_FIGURE}|{_TABLE}){_CAPTION_NUMBER}[\]>]?{_CAPTION_GOES_ON}")
 FIGURE_CAPTION = re.compile(rf"[\[<]?(?i:{_FIGURE}){_CAPTION_NUMBER}[\]>]?{_CAPTION_GOES_ON}")
 
-LEADERS = re.compile(r"(?:[.·…․‥]\s?){4,}")
+LEADERS = re.compile(r"(?:[.·…․‥]\s?){4,}|(?<= )(?:\. ){2,3}(?=\d+[a-z]?$)")
 _SENTENCE_END = re.compile(r"[.!?:。！？：؟][\"'”’»)）」』\]]*(?:\s?[\d,–]{0,8}|\s?\[[\d, –-]+\])$")
 
 

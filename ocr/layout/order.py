@@ -13,6 +13,7 @@ from ocr.layout.rows import Row, baselines, merged, mostly_rtl
 
 _DEEPEST_CUT = 16
 _MOST_PASSAGES = 40
+_MOST_AUTHOR_STRIPS = 16
 
 
 class Column(NamedTuple):
@@ -90,6 +91,11 @@ class _Cutter(NamedTuple):
     def _trimmed(self, strips: list[list[Piece]], start: int, end: int, spans: Spans) -> list[list[Piece]]:
         """Parts a date line over the columns, and the next section's heading under them, from the columns."""
         first, last = start, end
+        if authors := self._author_strips(strips[start:end]):
+            return [
+                [piece for strip in strips[start : start + authors] for piece in strip],
+                *self._trimmed(strips, start + authors, end, spans),
+            ]
         opening = spans[-1 if _is_rtl([piece for strip in strips[start:end] for piece in strip]) else 0]
         while first + 1 < last and self._is_date_line(strips[first]) and not _reaches(strips[first], opening):
             first += 1
@@ -100,6 +106,17 @@ class _Cutter(NamedTuple):
             if end < len(strips) and gap > max(self.size * 1.5, _gap(strips[end - 1], strips[end])):
                 last = index
         return [*strips[start:first], [piece for strip in strips[first:last] for piece in strip], *strips[last:end]]
+
+    def _author_strips(self, strips: Sequence[Sequence[Piece]]) -> int:
+        """How many are names and addresses set side by side over the columns, which happen to share their gutter."""
+        count, seen = 0, False
+        for index, (strip, following) in enumerate(pairwise(strips[:_MOST_AUTHOR_STRIPS]), 1):
+            if any(piece.is_caption or (piece.is_prose and not piece.is_address) for piece in strip):
+                break
+            seen |= sum(piece.is_address for piece in strip) > 1
+            if seen and _gap(strip, following) > 1.5 * self.size:
+                count, seen = index, False
+        return count
 
     def _is_lone(self, strip: Sequence[Piece]) -> bool:
         return len(strip) == 1 and len(strip[0].rows) <= 2 and strip[0].box.height < 5 * self.size

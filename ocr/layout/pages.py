@@ -12,6 +12,7 @@ from ocr.layout.drop_caps import with_initials_joined
 from ocr.layout.figures import find_figures
 from ocr.layout.flow import Item, flowing
 from ocr.layout.gutters import Piece
+from ocr.layout.imprints import imprints_among
 from ocr.layout.line_numbers import line_numbers
 from ocr.layout.margins import Margin
 from ocr.layout.order import in_reading_order
@@ -47,14 +48,21 @@ def arrange(sheet: Sheet, number: int) -> tuple[Block, ...]:
     head = Margin(sheet, body, others, at_top=True).rows_in(level)
     foot = Margin(sheet, body, others, at_top=False).rows_in(_without(level, head))
     content, labels = _content(sheet, _without(level, head + foot), upright, tables, body)
+    masthead, notices = imprints_among(content, sheet.bounds, body)
+    imprints = set(map(id, masthead + notices))
 
     def aside(groups: Sequence[Sequence[Row]]) -> Iterator[Block]:
         for group in filter(None, groups):
             yield replace(block_of(Paragraph(list(group), page_box(group), False), number, vocabulary), main=False)
 
     blocks = (
-        *aside(_fragments(head)),
-        *(item if isinstance(item, Block) else block_of(item, number, vocabulary) for item in content),
+        *aside([*_fragments(head), *(paragraph.rows for paragraph in masthead)]),
+        *(
+            item if isinstance(item, Block) else block_of(item, number, vocabulary)
+            for item in content
+            if id(item) not in imprints
+        ),
+        *aside([paragraph.rows for paragraph in notices]),
         *aside([*labels, counters, *([stamp] for stamp in stamps), *_fragments(foot)]),
     )
     return tuple(block for block in blocks if block.text)

@@ -15,6 +15,7 @@ from ocr.layout.stacks import Leading
 # In type sizes.
 _INDENT = 0.6
 _PARAGRAPH_GAP = 0.28
+_FIGURE = re.compile(r"\S*\d[a-z)]?")
 _WIDE_LETTER = re.compile("[\u2e80-\ud7ff\uff00-\uffef]")
 
 
@@ -65,13 +66,16 @@ def is_contents_entry(row: Row) -> bool:
     if last.kind != "text" or not (number.isalnum() and number_alone(number)):
         return False
     tabbed = len(row.lines) < 4 and -last.box.overlap_x(title.box) > 4 * row.size
-    return bool(markers.LEADERS.search(row.text)) or (tabbed and not title.text[-1:].isdigit())
+    return bool(markers.LEADERS.search(row.text)) or (tabbed and len(number) < 4 and not title.text[-1:].isdigit())
 
 
 def _ends_in_figure(row: Row) -> bool:
-    """An amount or a line's number, set flush right."""
-    last = row.lines[-1]
-    return len(last.words) == 1 and row.text[-1].isdigit() and _is_tabbed(row)
+    """An amount or a line's number, set flush right or led to by dots."""
+    last = row.words[-1]
+    if not _FIGURE.fullmatch(last.text) or len(row.words) < 2:
+        return False
+    repeats = row.words[0].text == last.text  # as the lines of a form do
+    return repeats or bool(markers.LEADERS.search(row.text)) or (len(row.lines[-1].words) == 1 and _is_tabbed(row))
 
 
 def _is_tabbed(row: Row) -> bool:

@@ -18,7 +18,16 @@ def first_rank(text: str, scale: float) -> int:
 
 
 def ranks(headings: Sequence[Block]) -> list[int]:
-    """For all of a document's headings: section numbers give their ranks, and type size ranks the rest among them."""
+    """For all of a document's headings. Its title, if it has one, is alone in the top rank."""
+    title = max((heading for heading in headings if heading.page == 1), key=lambda heading: heading.size, default=None)
+    if not title or _depth(title.text) or sum(abs(heading.size - title.size) < 0.1 for heading in headings) > 1:
+        return _ranks(headings)
+    rest = iter(_ranks([heading for heading in headings if heading is not title]))
+    return [1 if heading is title else min(next(rest) + 1, _LOWEST_RANK) for heading in headings]
+
+
+def _ranks(headings: Sequence[Block]) -> list[int]:
+    """Section numbers give their ranks, and type size ranks the rest among them."""
     tiers, depths = _tiers(headings), [_depth(heading.text) for heading in headings]
     homes = _homes(tiers, depths)
     result = [0] * len(headings)

@@ -16,14 +16,18 @@ _LONGEST_HEADING = 200
 _WORD = re.compile(r"[^\W\d_]{2}")
 _FORMULA = re.compile(r"\$[^$]*\$")
 _ADDRESS = re.compile(r"\S*(?:@|://|www\.)\S*")
+_WORD_OR_INITIAL = re.compile(r"[^\W\d_]+")
+_WORKPLACE = re.compile(r"Universi|Institut|Depart[ae]?ment|Dept\b|Laborato|College|School of|Facult|Cent(?:er|re)\b|@")
+_DATE = re.compile(r"(?:\d\d?\.? \w+|\w+\.? \d\d?,) \d{4}")
 _CODE_SIGNS = frozenset("{}[]()<>=_;\\/#$*|")
 
 
 def assign_roles(paragraphs: Sequence[Paragraph], body: float, rules: Sequence[Box]) -> None:
     """For the paragraphs of one page, in reading order."""
     typewritten = _is_typewritten(paragraphs)
+    contents = sum(is_contents_entry(paragraph.rows[-1]) for paragraph in paragraphs) > 1
     for paragraph in paragraphs:
-        paragraph.kind = _kind(paragraph, body, typewritten)
+        paragraph.kind = _kind(paragraph, body, typewritten, contents)
         if paragraph.kind == "heading":
             paragraph.level = first_rank(paragraph.text, paragraph.size / body)
     _mark_slide_title(paragraphs, body)
@@ -34,13 +38,13 @@ def assign_roles(paragraphs: Sequence[Paragraph], body: float, rules: Sequence[B
     _nest_lists(paragraphs)
 
 
-def _kind(paragraph: Paragraph, body: float, typewritten: bool) -> BlockKind:
+def _kind(paragraph: Paragraph, body: float, typewritten: bool, contents: bool) -> BlockKind:
     rows, text = paragraph.rows, paragraph.text
     if rows[0].display or all(word.kind == "unread" for row in rows for word in row.words):
         return "formula" if len(rows) == len(rows[0].words) == 1 else "paragraph"
     if all(row.mono for row in rows) and not typewritten and paragraph.size < 1.15 * body:
         return "paragraph" if _ADDRESS.fullmatch(text) else "code"
-    if is_contents_entry(rows[-1]):
+    if is_contents_entry(rows[-1]) and (contents or markers.LEADERS.search(text)):
         return "list"
     if markers.CAPTION.match(text):
         return "caption"
@@ -116,8 +120,18 @@ def _unmark_title_block(paragraphs: Sequence[Paragraph]) -> None:
         centred = all(abs(each.rows[0].box.centre_x - centre) < each.size for each in (paragraph, after))
         centred &= paragraph.rows[0].box.left > paragraph.column.left + paragraph.size
         lesser = paragraph.size < 0.9 * title.size and not markers.SECTION_NUMBER.match(paragraph.text)
-        if paragraph.kind == "heading" and centred and lesser and len(after.text) < 80 and after.kind != "formula":
+        heads_nothing = centred and lesser and len(after.text) < 80 and after.kind != "formula"
+        if paragraph.kind == "heading" and paragraph.size < title.size and (heads_nothing or _signs(paragraph, after)):
             paragraph.kind, paragraph.level = "paragraph", 0
+
+
+def _signs(paragraph: Paragraph, after: Paragraph) -> bool:
+    """Whether it is a date, or names with a note's mark, a place of work or a date after them."""
+    words = _WORD_OR_INITIAL.findall(_FORMULA.sub("", paragraph.text))
+    names = sum(word[0].isupper() for word in words) >= max(2, 0.7 * len(words)) and paragraph.text[0].isalpha()
+    marked = any(word.raised or word.text in "*∗†‡" for row in paragraph.rows for word in row.words)
+    placed = len(after.text) < 2 * _LONGEST_HEADING and _WORKPLACE.search(after.text) and not after.text.endswith(".")
+    return bool(_DATE.fullmatch(paragraph.text) or (names and (marked or placed or _DATE.fullmatch(after.text))))
 
 
 def _mark_plain_headings(paragraphs: Sequence[Paragraph]) -> None:

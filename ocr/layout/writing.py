@@ -25,7 +25,7 @@ def block_of(paragraph: Paragraph, number: int, vocabulary: Set[str]) -> Block:
         return _formula(block, rows[0])
     if paragraph.kind == "code":
         return _code(block, rows)
-    lines = [_without_leaders(row) for row in rows]
+    lines = [_without_leaders(row, listed=paragraph.kind == "list") for row in rows]
     if paragraph.kind == "list":
         lines[0] = _without_bullet(lines[0])
     if paragraph.kind == "heading":
@@ -54,11 +54,11 @@ def _without_bullet(words: Sequence[Word]) -> Sequence[Word]:
     return [replace(words[0], text=rest), *words[1:]] if rest else words[1:]
 
 
-def _without_leaders(row: Row) -> Sequence[Word]:
+def _without_leaders(row: Row, *, listed: bool) -> Sequence[Word]:
     """A row of dots becomes one ellipsis."""
     if not markers.LEADERS.search(row.text):
         *title, last = row.words
-        return [*title, replace(last, text="…"), last] if is_contents_entry(row) else row.words
+        return [*title, replace(last, text="…"), last] if listed and is_contents_entry(row) else row.words
     words: list[Word] = []
     for word in row.words:
         text = markers.LEADERS.sub(" … ", word.text).strip() if word.kind == "text" else word.text

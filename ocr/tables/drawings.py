@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ocr.geometry import Box
 from ocr.sheet import Sheet
-from ocr.tables.entries import Grid
+from ocr.tables.entries import Grid, share
 
 _PLAIN_NUMBER = str.maketrans("−", "-", "%,$ ")
 _TICK = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
@@ -13,13 +13,15 @@ _TICK = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _LEAST_INK = 0.025
 
 
-def is_drawing(grid: Grid, sheet: Sheet, box: Box) -> bool:
+def is_drawing(grid: Grid, sheet: Sheet, box: Box, *, called_figure: bool) -> bool:
     em = grid.entries[0].lines[0].size
     cells = grid.width * grid.height
     filled = len(grid.entries) / cells
     if sum(line.box.width * line.size for entry in grid.entries for line in entry.lines) < _LEAST_INK * box.area:
         return True
     if _has_axis(grid) and filled < 0.85:
+        return True
+    if called_figure and (filled < 0.7 or share(len(entry.text) < 3 for entry in grid.entries) > 0.7):
         return True
     near = box.grown(em / 2)
     curves = [c for c in sheet.curves if near.holds_centre_of(c) and c.width < near.width and c.height < near.height]

@@ -15,7 +15,7 @@ from ocr.tables.frames import Frame, find_frames
 from ocr.tables.growth import grown_down, grown_up, seeds, widest_pitch, with_labels
 from ocr.tables.judging import is_table
 from ocr.tables.pieces import Piece, Pieces, Row, box_of, pieces_of, rows_of
-from ocr.tables.prose import Prose, has_caption, is_caption, is_long, is_note
+from ocr.tables.prose import Prose, has_caption, has_figure_caption, is_caption, is_long, is_note
 from ocr.tables.rows import grid_of
 from ocr.tables.ruling import Ruling
 
@@ -113,11 +113,15 @@ class _Finder:
         if not grid:
             return None
         box = (frame or grid.layout).box
-        if is_drawing(grid, self._sheet, box):
+        captioned = has_caption(box, self._pieces, rows[0][0].size)
+        called_figure = not captioned and has_figure_caption(box, self._pieces)
+        if is_drawing(grid, self._sheet, box, called_figure=called_figure):
             if not frame or frame.gridded:
                 self._failures.update({piece: _MOST_TRIES for row in rows for piece in row})
             return None
-        if not is_table(grid, self._sheet, frame, has_caption(box, self._pieces, rows[0][0].size)):
+        if not frame and self._prose.is_cut(rows):
+            return None
+        if not is_table(grid, self._sheet, frame, captioned):
             return None
         self._pieces.taken.update(piece for row in rows for piece in row)
         return grid

@@ -27,6 +27,8 @@ def is_table(grid: Grid, sheet: Sheet, frame: Frame | None, captioned: bool) -> 
         return False
     if lookalikes.is_abstract(grid) or lookalikes.is_code(grid, sheet, gridded or grid.has_ruled_head):
         return False
+    if not (frame or captioned or grid.has_ruled_head) and lookalikes.is_mostly_running_text(grid):
+        return False
     if share(_is_aligned(grid, column) for column in grid.by_column) < 0.7:
         return False
     return gridded or _stands_without_grid(grid, frame, rows, marked=walled or captioned or grid.has_ruled_head)
@@ -53,7 +55,7 @@ def _stands_without_grid(grid: Grid, frame: Frame | None, rows: int, marked: boo
         return _has_bold_head(grid) or (
             formulas < 0.8 and (grid.width > 2 or _has_numbers(grid) or _is_snug(grid, frame))
         )
-    return formulas < 0.3 and not lookalikes.is_mostly_running_text(grid) and _stands_bare(grid, rows)
+    return formulas < 0.3 and _stands_bare(grid, rows)
 
 
 def _stands_bare(grid: Grid, rows: int) -> bool:

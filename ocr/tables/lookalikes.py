@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ocr.sheet import Sheet
 from ocr.tables.entries import Entry, Grid, share
-from ocr.tables.pieces import BULLETS, LIST_MARKER, is_level
+from ocr.tables.pieces import BULLETS, LIST_MARKER, Piece, is_level
 from ocr.tables.prose import is_long
 
 _PAGE_NUMBER = re.compile(r"\d{1,4}")
@@ -41,7 +41,7 @@ def is_prose(grid: Grid) -> bool:
 
 def is_mostly_running_text(grid: Grid) -> bool:
     lines = [line for entry in grid.entries for line in entry.lines]
-    running = sum(line.box.width for line in lines if is_long(line))
+    running = sum(line.box.width for line in lines if is_long(line) or _is_cut_from_sentence(line))
     quantities = sum(entry.is_quantity for entry in grid.entries)
     return running > sum(line.box.width for line in lines) / 2 and quantities < len(grid.layout.rows) / 2
 
@@ -57,6 +57,8 @@ def is_abstract(grid: Grid) -> bool:
 
 
 def is_code(grid: Grid, sheet: Sheet, ruled: bool) -> bool:
+    if not ruled and _is_numbered_listing(grid):
+        return True
     mono = share(word.mono for entry in grid.entries for word in entry.words)
     if mono < 0.7:
         return False
@@ -92,6 +94,17 @@ def is_contents(grid: Grid) -> bool:
 def is_spaced_out(grid: Grid) -> bool:
     """Chinese labels are stretched to one width, a character at a time."""
     return _share_of(grid.entries, _IDEOGRAPH) > 0.25
+
+
+def _is_cut_from_sentence(piece: Piece) -> bool:
+    words = piece.line.words
+    return len(words) > 3 and share(word.text[:1].islower() and not word.mono for word in words) > 0.6
+
+
+def _is_numbered_listing(grid: Grid) -> bool:
+    numbers = [int(e.text) for e in grid.entries if e.first < 2 and _PAGE_NUMBER.fullmatch(e.text)]
+    counted = sum(b == a + 1 for a, b in pairwise(numbers)) > max(3, grid.height / 2)
+    return counted and share(e.lines[0].words[0].mono for e in grid.by_column[-1] if not e.is_value) > 0.6
 
 
 def _leads_to_pages(grid: Grid) -> bool:

@@ -14,6 +14,8 @@ _NARROWEST_COLUMN = 11
 # In ems: how far justified text stretches a space, and one after a full stop.
 _WIDEST_SPACE = 1
 _WIDEST_STOP = 2.6
+# In points, as the labels of a figure may be of any size.
+_ROOM_FOR_LEGEND = 50
 _SENTENCE_END = re.compile(r"[a-z]{2}[.?!]$")
 _NOTE = re.compile(r"(?:Notes?|Sources?|Quelle|Fuente|Abbreviations?|注|资料来源|数据来源) ?[:.：]", re.IGNORECASE)
 
@@ -39,6 +41,13 @@ class Prose:
     def paragraph_lines(self, piece: Piece) -> int:
         return len(self._paragraphs.get(self._whole.get(piece, piece), ()))
 
+    def is_cut(self, rows: list[Row]) -> bool:
+        """Whether the rows hold part of a paragraph that goes on outside them."""
+        inside = {line for row in rows for line in self.lines(row)}
+        paragraphs = {id(lines): lines for line in inside if (lines := self._paragraphs.get(line))}
+        counts = ((sum(line in inside for line in lines), len(lines)) for lines in paragraphs.values())
+        return sum(min(held, total - held, 2) for held, total in counts) > 1
+
     def lines(self, row: Row) -> Row:
         """The row with each line of justified text whole again, however far its spaces were stretched."""
         return list(dict.fromkeys(self._whole.get(piece, piece) for piece in row))
@@ -58,6 +67,11 @@ def has_caption(box: Box, pieces: Pieces, em: float) -> bool:
     above = pieces.touching(box._replace(top=box.top - 4 * em, bottom=box.top))
     below = pieces.touching(box._replace(top=box.bottom, bottom=box.bottom + 3 * em))
     return any(_names_a_table(piece.text) for piece in above + below)
+
+
+def has_figure_caption(box: Box, pieces: Pieces) -> bool:
+    below = pieces.touching(box._replace(top=box.bottom, bottom=box.bottom + _ROOM_FOR_LEGEND))
+    return any(FIGURE_CAPTION.match(piece.text) for piece in below)
 
 
 def is_note(row: Row) -> bool:

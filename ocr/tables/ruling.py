@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from ocr.geometry import Box
@@ -12,6 +13,9 @@ from ocr.sheet import Sheet
 _ACROSS = 1.2
 _ALONG = 2.2
 _SHORTEST = 5
+_LARGEST_TICK_BOX = 16
+# As a share of the page's width.
+_PAPER_LINE = 0.93
 # No table has more lines than this; a map or a chart may have many more.
 _MOST_LINES = 500
 
@@ -42,7 +46,9 @@ class Ruling:
         floors = (Stroke(r.centre_y, r.left, r.right) for r in sheet.rules if r.width > r.height)
         walls = (Stroke(r.centre_x, r.top, r.bottom) for r in sheet.rules if r.width <= r.height)
         edges = (Stroke(y, s.left, s.right) for s in sheet.shades for y in (s.top, s.bottom))
-        return cls(_joined(floors), _joined(walls), _joined(edges))
+        across = _joined(floors)
+        down = [wall for wall in _joined(walls) if not _is_tick_box(wall, across)]
+        return cls(across if down else _without_lined_paper(across, sheet.bounds), down, _joined(edges))
 
     def within(self, box: Box) -> "Ruling":
         """What bears on a table whose text fills the box. Shading parts rows only where rules do not."""
@@ -76,6 +82,22 @@ def covered(strokes: Iterable[Stroke], start: float, end: float) -> float:
             total += max(stop - max(stroke.start, reached), 0)
             reached = stop
     return total / max(end - start, 0.01)
+
+
+def _is_tick_box(wall: Stroke, floors: Sequence[Stroke]) -> bool:
+    if wall.length > _LARGEST_TICK_BOX:
+        return False
+    lids = between(floors, wall.start - _ACROSS, wall.start + _ACROSS)
+    return any(abs(s.length - wall.length) < _ALONG and s.start - _ALONG < wall.at < s.end + _ALONG for s in lids)
+
+
+def _without_lined_paper(floors: list[Stroke], page: Box) -> list[Stroke]:
+    """Its lines run evenly down the whole page, and on into the margins."""
+    heights = [floor.at for floor in floors if floor.length >= _PAPER_LINE * page.width]
+    steps = [b - a for a, b in pairwise(heights)]
+    if len(steps) < 10 or max(steps) > min(steps) + _ALONG or sum(steps) < 0.75 * page.height:
+        return floors
+    return [floor for floor in floors if floor.length < _PAPER_LINE * page.width]
 
 
 def _joined(strokes: Iterable[Stroke]) -> list[Stroke]:
