@@ -65,9 +65,9 @@ def _under_text(paragraphs: Sequence[Paragraph], bounds: Box, body: float) -> li
     for box, paragraph in low:
         small = paragraph.kind == "footnote" or paragraph.size < 0.95 * body
         apart = paragraph is low[0][1] and box.top - placed[1][0].bottom > 3 * body
-        if _is_notice(paragraph, small=small, noted=apart or paragraph.kind == "footnote") and not any(
-            box.overlap_x(under) > 0 for under in text
-        ):
+        notice = _is_notice(paragraph, small=small, noted=apart or paragraph.kind == "footnote")
+        notice |= paragraph is low[0][1] and _is_journal_line(paragraph, placed[1][1], body)
+        if notice and not any(box.overlap_x(under) > 0 for under in text):
             found.append(paragraph)
         elif not small:
             text.append(box)
@@ -83,6 +83,13 @@ def _is_notice(paragraph: Paragraph, *, small: bool = False, noted: bool = False
     if (small or noted) and _CONTACT.match(text):
         return len(text) < 2 * _LONGEST_LINE
     return noted and (_is_email(text) or bool(_BARE_ADDRESS.fullmatch(text)))
+
+
+def _is_journal_line(last: Paragraph, over: Paragraph, body: float) -> bool:
+    """A foot lies far from the edge where a small page is printed on large paper."""
+    (row, *rest), before = last.rows, over.rows[-1]
+    lone = not rest and row.size < 0.93 * min(body, before.size) and row.middle - before.middle > 1.8 * body
+    return lone and last.kind == "paragraph" and bool(IMPRINT.search(row.text)) and not row.text.startswith("Source")
 
 
 def _is_email(text: str) -> bool:

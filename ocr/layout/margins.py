@@ -119,14 +119,18 @@ class Margin(NamedTuple):
         # No heading comes before half a sentence, or last on a page.
         no_heading = any(row.text[0].islower() for row in band.next_line) if self.at_top else longest.bold
         sectioned = markers.SECTION_NUMBER.match(longest.text) or markers.CHAPTER.match(longest.text)
-        if self.at_top and (longest.bold or sectioned) and not (small or wide_gaps or no_heading):
+        # A book's head names the chapter or section, in type that is no larger or bolder than the text.
+        plain = band.outermost and depth < _OUTER and longest.size < 1.05 * self.body and not longest.scanned
+        if self.at_top and (longest.bold or (sectioned and not plain)) and not (small or wide_gaps or no_heading):
             return depth < _EDGE and band.gap > 1.5 and not sectioned
         ruled = self._is_ruled(band)
         if depth < _OUTER:
             return band.gap > 1.2 or ruled or (small and band.gap > 0.7)
         set_right = longest.box.left > self.sheet.bounds.left + 0.35 * self.sheet.bounds.width
         shouts = no_heading and longest.text.isupper()
-        signs = (small, ruled, set_right, no_heading, shouts, band.gap > 2.5, bool(numbers_within(longest.text)))
+        counted = bool(numbers_within(longest.text))
+        slanted = counted and not sectioned and longest.words[len(longest.words) // 2].italic
+        signs = (small, ruled, set_right, no_heading, shouts, band.gap > 2.5, counted, slanted)
         return band.outermost and len(band.lines) == 1 and band.gap > 0.8 and sum(signs) + min(wide_gaps, 2) >= 2
 
     def _is_small_print(self, rows: Sequence[Row]) -> bool:

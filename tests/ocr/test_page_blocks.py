@@ -152,3 +152,28 @@ def test_a_charts_labels_are_kept_outside_the_main_content():
 def test_prose_in_a_drawn_frame_is_content():
     frame = tuple(Box(60, 190 + step, 540, 300) for step in range(8))
     assert aside(blocks_of(*BODY, line("Figure 1: Rain.", 220, 320), curves=frame)) == []
+
+
+def test_an_author_is_not_a_heading():
+    title = [line("Silt in the Lower River", 72, 110, 20), line("First Author", 72, 145, 12, bold=True)]
+    blocks = blocks_of(*title, line("Department of Geography", 72, 162), *BODY)
+    assert [block.kind for block in blocks[:3]] == ["heading", "paragraph", "paragraph"]
+
+
+def test_the_widely_set_lines_of_a_title_are_one_heading():
+    title = [line("Silt in the Lower River of the Plain", 126, 100, 20), line("And Its Uses", 246, 142, 20)]
+    assert main_markdown(blocks_of(*title, *BODY))[0] == "# Silt in the Lower River of the Plain And Its Uses"
+
+
+def test_the_numbered_lines_of_a_form_stay_apart():
+    texts = [
+        "8a Interest that is taxed . . . 8a",
+        "b Interest that is exempt . . 8b",
+        "9 Rents and all royalties paid 9",
+    ]
+    lines = [line(text, 72, 310 + 12 * index) for index, text in enumerate([*texts, "10 Refunds of the local tax 10"])]
+    assert [text.split()[-1] for text in under_body(*lines)] == ["8a", "8b", "9", "10"]
+
+
+def test_one_line_with_a_number_far_to_its_right_is_not_contents():
+    assert under_body(line("Issued by the office", 72, 310), line("12", 400, 310)) == ["Issued by the office 12"]

@@ -80,3 +80,12 @@ def test_a_formula_broken_at_an_operator_is_whole_again(first, read):
 
 def test_doubled_single_quotes_are_double_quotes():
     assert phrase(lines("‘‘so’’ it’s")).text == "“so” it’s"
+
+
+def test_a_raised_citation_keeps_plain_digits():
+    assert phrase([[word("silt"), word("[1]", raised=True, joined=True)]]).text == "silt[1]"
+
+
+def test_a_korean_word_is_joined_where_the_page_or_its_ending_tells():
+    vocabulary = vocabulary_of([Line((word("보험금"),), BOX, 10)])
+    assert phrase(lines("이 보\n험은 기준\n을 정한\n방법"), vocabulary).text == "이 보험은 기준을 정한 방법"

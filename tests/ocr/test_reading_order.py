@@ -139,3 +139,11 @@ def test_short_lines_round_a_centred_formula_are_not_a_column():
         "$$a=b$$",
         "as",
     ]
+
+
+def test_authors_side_by_side_come_before_the_columns():
+    title = line("Silt in the Lower River of the Plain", 126, 100, 20)
+    authors = [line("West a@example.org", 120, 150), line("East b@example.org", 380, 150)]
+    columns = [*prose("Left", 72, 200, 42), *prose("Right", 320, 200, 42)]
+    text = " ".join(main_markdown(blocks_of(title, *authors, *columns)))
+    assert text.index("West") < text.index("East") < text.index("Left") < text.index("Right")

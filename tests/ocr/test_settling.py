@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 from ocr.blocks import Block, Page
 from ocr.geometry import Box
@@ -87,3 +88,9 @@ def test_settling_loads_no_pdf_or_array_library():
 def test_a_line_taken_for_a_head_comes_back_where_other_pages_have_text():
     tops = [block("The mill", 40), block("Barley", 40, main=False), block("Old roads", 40), block("Floods", 40)]
     assert all(each.main for own in settle([page(n, top) for n, top in enumerate(tops, 1)]) for each in own.blocks)
+
+
+def test_the_title_is_alone_in_the_top_rank():
+    title = replace(heading("Rivers", 17), page=1)
+    pages = settle([page(1, title), page(2, heading("Silt", 24)), page(3, heading("Barley", 24))])
+    assert [own.blocks[0].markdown for own in pages] == ["# Rivers", "## Silt", "## Barley"]

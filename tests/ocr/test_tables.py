@@ -301,3 +301,31 @@ def test_a_printed_table_is_read_between_its_paragraphs():
         "Port | Boats\nLeith | 12\nWick | 7",
         "It had shrunk.",
     ]
+
+
+def test_lined_paper_is_not_a_table():
+    sheet = drawn("\n".join(["Buy     some     more", "and     then     bake", "the     last     loaf"]))
+    paper = tuple(Box(5, y - 1.7, 595, y - 1.3) for y in range(0, 800, PITCH))
+    assert take_tables(replace(sheet, rules=tuple(rule._replace(right=90) for rule in paper[:4])), 1)[0]
+    assert take_tables(replace(sheet, rules=paper), 1)[0] == []
+
+
+def test_a_grid_of_signs_with_a_figure_s_caption_is_a_drawing():
+    grid = "~~~~~~~~~~~~~\n| a | b | c |\n" * 3 + "~~~~~~~~~~~~~\n\n"
+    assert tables(grid + "Table 1: Moves")
+    assert tables(grid + "Figure 1: Moves") == []
+
+
+def test_a_tick_box_does_not_part_columns():
+    rule = "~" * 41
+    sheet = drawn(
+        f"{rule}\n| Name   | Leith Harbour and its Docks  |\n{rule}\n| Tidal  |      yes       no            |\n{rule}"
+    )
+    box = (Box(92, 14, 92.4, 23), Box(101, 14, 101.4, 23), Box(92, 14, 101, 14.4), Box(92, 22.6, 101, 23))
+    (table,) = take_tables(replace(sheet, rules=sheet.rules + box), 1)[0]
+    assert table.markdown.endswith("| Tidal | yes no |")
+
+
+def test_prose_between_column_rules_is_not_a_table():
+    row = "the ship came in on the evening tide | Sale | and the crew went up into the town"
+    assert tables("\n".join([row] * 6), scanned=True) == []
