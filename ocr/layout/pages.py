@@ -19,6 +19,7 @@ from ocr.layout.order import in_reading_order
 from ocr.layout.paragraphs import Paragraph, paragraphs_of
 from ocr.layout.roles import assign_roles
 from ocr.layout.rows import Row, baselines, body_size, merged, page_box, row_of, turned
+from ocr.layout.side_notes import side_notes
 from ocr.layout.stacks import Leading, mended, stacked
 from ocr.layout.writing import block_of
 from ocr.phrases import vocabulary_of
@@ -72,6 +73,8 @@ def _content(
     sheet: Sheet, level: Sequence[Row], upright: Sequence[Row], tables: Sequence[Block], body: float
 ) -> tuple[list[Item], list[list[Row]]]:
     """What is read, and the labels of each figure."""
+    notes = side_notes(level, body)
+    level = _without(level, notes)
     stacks, leading = stacked(mended(with_initials_joined(within_columns(level, body), body)))
     figures = find_figures(sheet, stacks, body)
     labels = {row for figure in figures for row in figure.labels}
@@ -79,6 +82,7 @@ def _content(
     pieces += [Piece(table.box, table=table) for table in tables if table.box]
     pieces += map(Piece, _barriers(sheet, [figure.box for figure in figures], pieces, body))
     items = _read(pieces, leading, body, sheet.rules)
+    items += [Paragraph(group, page_box(group), False, "footnote") for group in _passages(notes, body)]
     if upright:
         stacks, leading = stacked(mended(upright))
         top = page_box(upright).top
@@ -109,6 +113,15 @@ def _barriers(sheet: Sheet, figures: Sequence[Box], pieces: Sequence[Piece], bod
     rules = [rule for rule in sheet.rules if rule.width > 0.4 * sheet.bounds.width and rule.height < body]
     boxes = sorted(pictures + rules, key=lambda box: -box.width)[:_MOST_BARRIERS]
     return [box for box in boxes if not any(box.overlap_y(p.box) >= 0 and box.overlap_x(p.box) > 0 for p in pieces)]
+
+
+def _passages(rows: Sequence[Row], body: float) -> list[list[Row]]:
+    passages: list[list[Row]] = []
+    for row in sorted(rows, key=lambda row: row.middle):
+        if not passages or row.middle - passages[-1][-1].middle > 1.3 * body:
+            passages.append([])
+        passages[-1].append(row)
+    return passages
 
 
 def _fragments(rows: Sequence[Row]) -> list[list[Row]]:

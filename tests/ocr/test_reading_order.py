@@ -147,3 +147,11 @@ def test_authors_side_by_side_come_before_the_columns():
     columns = [*prose("Left", 72, 200, 42), *prose("Right", 320, 200, 42)]
     text = " ".join(main_markdown(blocks_of(title, *authors, *columns)))
     assert text.index("West") < text.index("East") < text.index("Left") < text.index("Right")
+
+
+def test_notes_hard_against_a_scan_s_text_stay_out_of_its_sentences():
+    text = [line(FILLER[:43] + "s", 72, 200 + 12 * index, scanned=True) for index in range(10)]
+    notes = [
+        line(word, 294, 212 + 9 * index, 7, scanned=True) for index, word in enumerate(["Floods", "upon", "farms"])
+    ]
+    assert main_markdown(blocks_of(*text, *notes))[1:] == ["Floods upon farms"]
