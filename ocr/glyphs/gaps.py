@@ -12,6 +12,7 @@ from ocr.geometry import Box
 from ocr.maths.rows import LEFT, Row, rows_of
 from ocr.maths.strips import is_tag
 from ocr.maths.zones import in_zone
+from ocr.pdf.drawing.marks import Glyph
 
 WIDEST_SPACE = 2.6
 """In ems, as all below: no line is stretched further."""
@@ -114,14 +115,20 @@ def _cut(row: Row, page: _Surroundings) -> list[Row]:
 
 def _part_number(row: Row) -> list[Row]:
     """A long formula leaves little room before its number."""
-    glyphs = row.glyphs
-    if glyphs[-1].text != ")":
-        return [row]
-    start = next((i for i in range(len(glyphs) - 1, 0, -1)[:_LONGEST_MARK] if glyphs[i].text == "("), 0)
-    apart = start and glyphs[start].left - glyphs[start - 1].right > 0.42 * row.base.size
-    mathematical = 4 * sum(glyph.face.maths or glyph.face.italic for glyph in glyphs[:start]) > start
-    is_number = apart and mathematical and is_tag("".join(glyph.text for glyph in glyphs[start:]))
-    return _split(row, [0, start]) if is_number else [row]
+    glyphs, cuts = row.glyphs, []
+    if glyphs[0].text == "(":
+        end = next((i for i in range(1, len(glyphs))[:_LONGEST_MARK] if glyphs[i - 1].text == ")"), 0)
+        cuts += [end] if end and _is_numbered(glyphs[:end], glyphs[end:], 0.9 * row.base.size) else []
+    if glyphs[-1].text == ")" and not cuts:
+        start = next((i for i in range(len(glyphs) - 1, 0, -1)[:_LONGEST_MARK] if glyphs[i].text == "("), 0)
+        cuts += [start] if start and _is_numbered(glyphs[start:], glyphs[:start], 0.42 * row.base.size) else []
+    return _split(row, [0, *cuts]) if cuts else [row]
+
+
+def _is_numbered(number: list[Glyph], rest: list[Glyph], room: float) -> bool:
+    apart = max(number[0].left - rest[-1].right, rest[0].left - number[-1].right) > room
+    mathematical = 4 * sum(glyph.face.maths or glyph.face.italic for glyph in rest) > len(rest)
+    return apart and mathematical and is_tag("".join(glyph.text for glyph in number))
 
 
 def _split(row: Row, cuts: list[int]) -> list[Row]:

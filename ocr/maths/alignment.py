@@ -1,12 +1,17 @@
 """Writes the rows of a displayed formula, lined up as they are printed."""
 
 from collections import Counter
+from itertools import pairwise
 
+from ocr.maths.arrays import array_body, cells_of
 from ocr.maths.items import SMALLER
 from ocr.maths.latex import row_start, write
-from ocr.maths.rows import is_level
+from ocr.maths.rows import Row, is_level
 from ocr.maths.strips import DisplayRow, is_relation
 from ocr.pdf.drawing.marks import UNKNOWN, Glyph
+
+_ARRAY_PITCH = 1.3
+"""In ems."""
 
 
 def write_display(rows: list[DisplayRow]) -> tuple[str, str]:
@@ -16,6 +21,8 @@ def write_display(rows: list[DisplayRow]) -> tuple[str, str]:
         return write(rows[0].glyphs), rows[0].tag
     if any(_is_stray_script(row, rows) for row in rows):
         return UNKNOWN, "".join(tags[:1])
+    if len(tags) < 2 and (array := _array(rows)):
+        return array, "".join(tags)
     column = _shared_column(rows)
     lines = [write(row.glyphs) if column is None else _split(row.glyphs, column) for row in rows]
     if len(tags) > 1:
@@ -25,6 +32,16 @@ def write_display(rows: list[DisplayRow]) -> tuple[str, str]:
         name = "gathered" if column is None else "aligned"
     body = r" \\ ".join(map(row_start, lines))
     return rf"\begin{{{name}}} {body} \end{{{name}}}", tags[0] if len(tags) == 1 else ""
+
+
+def _array(rows: list[DisplayRow]) -> str:
+    """Columns without brackets, whose rows lie closer than those of aligned equations."""
+    if any(below.y - above.y > _ARRAY_PITCH * below.size for above, below in pairwise(rows)):
+        return ""
+    gathered = [Row(row.glyphs, row.strips[0].row.base, row.box.right, row.glyphs[-1]) for row in rows]
+    table = [[write(cell) for cell in line] for line in cells_of(gathered, rows[0].size)]
+    columns = len(table[0])
+    return rf"\begin{{array}}{{{'l' * columns}}} {array_body(table)} \end{{array}}" if columns > 1 else ""
 
 
 def _is_stray_script(row: DisplayRow, rows: list[DisplayRow]) -> bool:

@@ -2,12 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import pstdev
 
 from ocr.maths import symbols
 from ocr.maths.items import SMALLER, Field, centre_on, compound
 from ocr.maths.latex import is_tall, join, row_start, write
 from ocr.maths.rows import LEFT, Row, rows_of
+from ocr.maths.strips import is_relation
 from ocr.pdf.drawing.marks import Glyph
 
 Fence = tuple[Glyph | None, Glyph | None]
@@ -54,9 +56,10 @@ def take_array(field: Field, left: Glyph | None, right: Glyph | None) -> None:
     side = fence[0]
     inside = _inside(field, left, right, side)
     rows = sorted(rows_of(inside), key=lambda row: row.base.y)
-    if len(rows) < 2 or not _are_stacked(rows) or _is_prose(inside):
+    cells = cells_of(rows, side.size) if rows else []
+    is_array = _are_stacked(rows) if len(rows) > 1 else bool(rows and left and right) and _is_row_vector(cells[0], side)
+    if not is_array or _is_prose(inside):
         return
-    cells = _cells(rows, side.size)
     whole = compound(_array_latex(cells, left, right, rows, field.pitch), inside + fence, side)
     centre_on(whole, side.centre_y)
     field.replace(inside + fence, whole)
@@ -67,6 +70,13 @@ def _is_prose(glyphs: list[Glyph]) -> bool:
     signs = sum(glyph.face.maths or glyph.face.italic or glyph.text in symbols.RELATIONS for glyph in glyphs)
     letters = sum(glyph.text.isalpha() or glyph.text == "." for glyph in glyphs)
     return letters > 12 * (signs + 1)
+
+
+def _is_row_vector(cells: list[list[Glyph]], bracket: Glyph) -> bool:
+    """Entries with nothing between them but the room that a matrix leaves."""
+    gaps = [(b[0].left - max(glyph.right for glyph in a)) / bracket.size for a, b in pairwise(cells)]
+    listed = any(glyph.text in (",", ";", ":") or is_relation(glyph) for cell in cells for glyph in (cell[0], cell[-1]))
+    return bracket.text in "([" and bool(gaps) and not listed and min(gaps) > 0.7 and max(gaps) < 1.5
 
 
 def _are_stacked(rows: list[Row]) -> bool:
@@ -118,7 +128,7 @@ def _starts_column(field: Field, glyph: Glyph, brace: Glyph) -> bool:
     return sum(abs(other.left - x) < 0.1 for other in outside) > 1
 
 
-def _cells(rows: list[Row], em: float) -> list[list[list[Glyph]]]:
+def cells_of(rows: list[Row], em: float) -> list[list[list[Glyph]]]:
     """Columns part where every row has a gap."""
     starts: list[float] = []
     em = min(em, max(row.base.size for row in rows))
@@ -141,8 +151,6 @@ def _array_latex(
     cells: list[list[list[Glyph]]], left: Glyph | None, right: Glyph | None, rows: list[Row], pitch: float
 ) -> str:
     table = [[write(cell) for cell in line] for line in cells]
-    for line in table:
-        line[0] = row_start(line[0])
     opening, closing = (symbols.DELIMITERS[glyph.text] if glyph else "." for glyph in (left, right))
     if (
         left
@@ -152,7 +160,7 @@ def _array_latex(
         and _is_binomial(left, rows, pitch)
     ):
         return rf"\binom{{{table[0][0]}}}{{{table[1][0]}}}"
-    body = r" \\ ".join(" & ".join(line).rstrip("& ") if "\\&" not in line[-1] else " & ".join(line) for line in table)
+    body = array_body(table)
     if right is None and len(table[0]) <= 2:
         return rf"\begin{{cases}} {body} \end{{cases}}"
     if name := _MATRICES.get(opening + closing):
@@ -160,6 +168,11 @@ def _array_latex(
     flush = pstdev(row.left for row in rows) < 1
     columns = ("l" if flush else "c") * len(table[0])
     return join([rf"\left{opening}", rf"\begin{{array}}{{{columns}}} {body} \end{{array}}", rf"\right{closing}"])
+
+
+def array_body(table: list[list[str]]) -> str:
+    lines = (" & ".join(line) if "\\&" in line[-1] else " & ".join(line).rstrip("& ") for line in table)
+    return r" \\ ".join(map(row_start, lines))
 
 
 def _is_binomial(left: Glyph, rows: list[Row], pitch: float) -> bool:

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ocr.geometry import Box
+from ocr.maths.grouping import grouped
 from ocr.maths.items import Compound, ink_of
 from ocr.maths.rows import LEFT, is_level
 from ocr.maths.strips import DisplayRow, Strip, Surroundings, is_relation, is_tag, share
 
 _CAPTION = re.compile(r"(?i)fig|tab|abb|algorithm|theorem|lemma|proof|step")
+_SIGN = re.compile("[=≤≥≈∝⋮]")
 _SENTENCE = re.compile("[A-Z][a-z]")
 _MARKER = re.compile(r"[•◦]|\(?(?:[a-z]|\d\d?|[ivx]+)\)|\d+\.")
 _PARAGRAPH_INDENT = 1.7
-_STAGGER = 10
-"""How far to the side of one row the next may start, as in a long sum."""
-_ROW_GAP = 0.72
-"""The most white space between the rows of one display, beyond that between lines of text."""
+_END_OF_PROOF = frozenset("□◻■∎")
 
 
 def find_displays(strips: list[Strip], rules: list[Box], pitch: float) -> list[list[DisplayRow]]:
@@ -27,14 +26,14 @@ def find_displays(strips: list[Strip], rules: list[Box], pitch: float) -> list[l
     _attach_numbers(rows, page)
     for row in rows:
         row.sure = _stands_apart(row, page)
-    return [group for group in _grouped(rows, pitch) if any(row.sure for row in group)]
+    return [group for group in grouped(rows, page) if any(row.sure for row in group)]
 
 
 def _candidates(page: Surroundings) -> Iterator[DisplayRow]:
     """Lines that are largely formula, each with the rest of its row in the column."""
     seen: set[Strip] = set()
     for index, strip in enumerate(page.strips):
-        if strip in seen or is_tag(strip.row.text):
+        if strip in seen or _is_marginal(strip):
             continue
         if not ((strip.reading.formulas and share([strip]) >= 0.2) or _may_be_formula(strip)):
             continue
@@ -44,7 +43,7 @@ def _candidates(page: Surroundings) -> Iterator[DisplayRow]:
             other
             for other in page.between(base.y - base.size / 2, base.y + base.size / 2)
             if other is not strip and other not in seen and left - base.size < other.row.left < right - base.size / 2
-            if is_level(other.row.base, base) and not is_tag(other.row.text)
+            if is_level(other.row.base, base) and not _is_marginal(other)
         ]
         level = sorted([strip, *level], key=lambda other: other.row.left)
         seen.update(level)
@@ -52,12 +51,17 @@ def _candidates(page: Surroundings) -> Iterator[DisplayRow]:
         yield DisplayRow(level, glyphs, ink_of(glyphs), max(other.row.base.size for other in level), column)
 
 
+def _is_marginal(strip: Strip) -> bool:
+    text = strip.row.text
+    return text in _END_OF_PROOF or is_tag(text)
+
+
 def _may_be_formula(strip: Strip) -> bool:
     """A line without a variable, which is a formula only if it is set like one."""
     row, words = strip.row, strip.reading.words
     if words > 6 or len(row.glyphs) > 60 or row.base.face.mono:
         return False
-    return "=" in row.text or (
+    return _SIGN.search(row.text) is not None or (
         not words and any(g.face.maths or (g.face.italic and g.text.isalpha()) for g in row.glyphs)
     )
 
@@ -82,6 +86,8 @@ def _is_text(row: DisplayRow, page: Surroundings) -> bool:
     """Whether it is a caption, or a line of a paragraph or of a list."""
     if _starts_with_marker(row) or (row.words and _CAPTION.match(row.strips[0].row.text)):
         return True
+    if row.has_quad and share(row.strips) > 0.6 and not _is_crowded(row, page):
+        return False
     fills = share(row.strips) > 0.7 and row.off_centre < 0.3 and not _is_crowded(row, page)
     if row.words and row.indent < 1.2 and not fills:
         return True
@@ -121,7 +127,7 @@ def _attach_numbers(rows: list[DisplayRow], page: Surroundings) -> None:
         for strip in page.between(row.box.top - em / 2, row.box.bottom + 2 * em):
             tag, y = strip.row, strip.row.base.y
             at_right = row.box.right - 3 * em < tag.left and right - 2.5 * em < tag.right < right + 2 * em
-            at_left = tag.right < row.box.left - 2 * em and abs(tag.left - left) < em
+            at_left = tag.right < row.box.left - 0.8 * em and abs(tag.left - left) < em
             if (at_right or at_left) and is_tag(tag.text) and abs(y - row.y) <= abs(y - owners.get(strip, row).y):
                 owners[strip] = row
     for strip, row in owners.items():
@@ -136,31 +142,10 @@ def _stands_apart(row: DisplayRow, page: Surroundings) -> bool:
     if row.number:
         return row.words < 4 or formula > 0.3
     if row.words:
-        return row.off_centre < 1.5 and related and formula > 0.35 and not _is_crowded(row, page)
+        placed = row.off_centre < 1.5 or (row.has_quad and row.indent > _PARAGRAPH_INDENT)
+        plain = formula > 0.35 or row.has_quad or (row.off_centre < 0.15 and not page.adjoining(row))
+        return placed and plain and (related or row.has_quad) and not _is_crowded(row, page)
     if row.off_centre < 0.8:
         return row.indent > 0.3 or not _is_crowded(row, page)
     substantial = (related and len(row.glyphs) > 3) or any(isinstance(glyph, Compound) for glyph in row.glyphs)
     return substantial and (row.indent > _PARAGRAPH_INDENT or row.box.width > 0.7 * (row.column[1] - row.column[0]))
-
-
-def _grouped(rows: list[DisplayRow], pitch: float) -> list[list[DisplayRow]]:
-    groups: list[list[DisplayRow]] = []
-    for row in rows:
-        if group := next((group for group in groups[:-4:-1] if _follows(group, row, pitch)), None):
-            group.append(row)
-        else:
-            groups.append([row])
-    return groups
-
-
-def _follows(group: list[DisplayRow], row: DisplayRow, pitch: float) -> bool:
-    above = group[-1]
-    em = max(above.size, row.size)
-    if any(not part.sure and part.words and share(part.strips) < 0.5 for part in (above, row)):
-        return False
-    # A number set between rows stands for all of them, so the next number starts a new formula.
-    if row.number and any(part.number and abs(part.number.row.base.y - part.y) > em / 4 for part in group[-8:]):
-        return False
-    gap = min(row.box.top, row.y - 0.75 * em) - max(above.box.bottom, above.y + 0.25 * em)
-    same_column = above.column[0] < row.box.centre_x < above.column[1] and above.box.overlap_x(row.box) > -_STAGGER * em
-    return same_column and -em < gap < max(pitch - em, 0.2 * em) + _ROW_GAP * em

@@ -108,11 +108,7 @@ def _word_latex(letters: list[Atom], style: str, before: Atom | None, after: Ato
         return r"\bmod", "spaced"
     apart = _is_word_space(before, letters[0].gap) or (after is not None and _is_word_space(after, after.gap))
     apart = apart or (
-        style == "rm"
-        and word in symbols.COMMON_WORDS
-        and after is not None
-        and after.gap > _THIN_SPACE
-        and len(word) > 1
+        len(word) > 1 and word in symbols.COMMON_WORDS and (after.gap > _THIN_SPACE if after else len(word) > 2)
     )
     applied = after is not None and (after.text in symbols.OPENING or _THIN_SPACE < after.gap < _WORD_SPACE)
     if (
@@ -136,7 +132,11 @@ def _is_word_space(neighbour: Atom | None, gap: float) -> bool:
 
 def _is_prose(word: str, style: str, *, apart: bool) -> bool:
     if style == "textit":
-        return apart and (len(word) > 3 or word in symbols.COMMON_WORDS - {"a", "as", "at", "an", "by"})
+        return (
+            word == "otherwise"
+            or (apart
+            and (len(word) > 3 or word in symbols.COMMON_WORDS - {"a", "as", "at", "an", "by"}))
+        )
     return style == "rm" and (not word.isascii() or len(word) > 3 or (apart and (len(word) > 1 or word == "a")))
 
 
@@ -211,7 +211,7 @@ def _space(before: _Token | None, token: _Token) -> str:
     gap = token.first.gap
     if before is None:
         return ""
-    if gap > _QUAD and not (gap < 1.2 and token.kind == "spaced"):
+    if gap > _QUAD and not (gap < 1.2 and "spaced" in (before.kind, token.kind)):
         return r"\qquad" if gap > 1.7 else r"\quad"
     if (
         before.kind not in ("ordinary", "closing")

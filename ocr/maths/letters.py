@@ -7,7 +7,8 @@ from ocr.maths.items import Compound
 from ocr.pdf.drawing.marks import UNKNOWN, Glyph
 
 _STRUCK_OUT = "\u0338"
-_STYLES = {"rm": "mathrm", "bf": "mathbf", "bold italic": "boldsymbol", "tt": "mathtt"}
+_BOLD = "bold "
+_STYLES = {"rm": "mathrm", "bf": "mathbf", "tt": "mathtt"}
 
 
 def style_of(glyph: Glyph | None) -> str | None:
@@ -22,15 +23,17 @@ def style_of(glyph: Glyph | None) -> str | None:
 def _style(glyph: Glyph) -> str:
     face = glyph.face
     if face.alphabet and not (face.alphabet == "sf" and (face.italic or face.bold)):
-        return face.alphabet
+        return _BOLD + face.alphabet if face.bold else face.alphabet
     if face.bold:
-        return "bold italic" if face.italic else "bf"
+        return _BOLD if face.italic else "bf"
     return "tt" if face.mono else "rm" if not face.italic else "" if face.maths else "textit"
 
 
 def word_latex(word: str, style: str) -> str:
     if style in ("", "textit"):
         return word
+    if style.startswith(_BOLD):
+        return rf"\boldsymbol{{{word_latex(word, style.removeprefix(_BOLD))}}}"
     return rf"\{_STYLES.get(style) or f'math{style}'}{{{word}}}" if word.isascii() else text_latex(word)
 
 

@@ -24,7 +24,7 @@ def take_limits(field: Field, operator: list[Glyph]) -> bool:
     clearance = 0.62 if base.centred else _CLEARANCE
     em = max(base.size, min(field.body_size, 1.12 * base.size))
     under = _label(field, box, em, clearance, upwards=False)
-    over = _label(field, box, em, clearance, upwards=True) if base.centred else []
+    over = _label(field, box, em, clearance, upwards=True) if base.centred and under else []
     if not (under or over):
         return False
     name = "".join(glyph.text for glyph in operator)

@@ -15,6 +15,8 @@ _BAND = 8
 _SMALLEST_SCRIPT = 0.42
 """Text that is smaller still, against its neighbour, stands beside a drop capital or a watermark."""
 _SMALLEST_LETTER = 0.54
+_LEAST_SIZE = 6.5
+"""In points. TeX shrinks no further than a script's script, so there a script is as large as its base."""
 _LONGEST_PRESCRIPT = 8
 _MOST_RIVALS = 24
 """Rows compete for a run only where text is printed over text; this bounds the work there."""
@@ -113,8 +115,12 @@ def _place(run: list[Glyph], near: Iterable[Row], rows: dict[Row, None], widest_
 def is_level(glyph: Glyph, base: Glyph) -> bool:
     em, small = (glyph.size, base.size) if glyph.size > base.size else (base.size, glyph.size)
     centred = glyph.centred or base.centred
-    allowed = 0.24 if small > SMALLER * em else 0.13 if centred else 0.09
+    allowed = 0.24 if small > SMALLER * em and (centred or not _is_least(glyph, base)) else 0.13 if centred else 0.09
     return abs(drop(glyph, base.y, base.size, centred=base.centred)) <= allowed * em and small > _SMALLEST_SCRIPT * em
+
+
+def _is_least(glyph: Glyph, base: Glyph) -> bool:
+    return base.size < _LEAST_SIZE and glyph.size < _LEAST_SIZE and (base.face.maths or not base.text.isalnum())
 
 
 def _level_cost(row: Row, glyph: Glyph, widest_gap: float) -> float | None:
@@ -138,6 +144,8 @@ def _script_cost(row: Row, glyph: Glyph) -> float | None:
         return 0.05 + max(gap, 0)
     least = _SMALLEST_LETTER if glyph.text.isalpha() and not (in_script or glyph.face.maths) else _SMALLEST_SCRIPT
     smaller = least * (latest.size if in_script else em) < glyph.size < SMALLER * em
+    if abs(gap) < 0.15 and _is_least(glyph, last) and abs(glyph.y - last.y) < em / 2:
+        smaller = True
     # An extension font may have one size only, so a sum in an exponent is as large as any.
     if not (smaller or glyph.text in PRIMES or (glyph.centred and in_script and abs(gap) < 0.2)):
         return None
@@ -167,11 +175,11 @@ def _without_overprints(glyphs: list[Glyph]) -> list[Glyph]:
     last = kept[0]
     for glyph in glyphs[1:]:
         if (
-            glyph.text == last.text
+            glyph.text[0] == last.text[0]
             and glyph.left - last.left < min(0.12 * glyph.size, (last.right - last.left) / 2)
             and abs(glyph.y - last.y) < 0.12 * glyph.size
         ):
-            last.face = last.face._replace(bold=True)
+            last.face, last.text = last.face._replace(bold=True), max(last.text, glyph.text, key=len)
         else:
             kept.append(last := glyph)
     return kept

@@ -12,10 +12,11 @@ from ocr.maths.items import Compound
 from ocr.maths.rows import Row
 from ocr.pdf.drawing.marks import Glyph
 
-_TAG = re.compile(r"\(((?:[A-Z]{1,3}[.\-–]?)?\d+(?:[.\-–]\d+)*[a-z]?[′'’]?|[∗*†⋆]{1,3}|[ivx]{1,4})\)")
+_TAG = re.compile(r"\(((?:[A-Z]{1,3}[.\-–]?)?\d+(?:[.\-–]\d+)*[a-z]?[′'’]?|[∗*†⋆]{1,3}|[ivx]{1,4}|[A-Z]{2,4})\)")
 _NEIGHBOURS = 40
 """How many lines to each side are searched for the edges of a column."""
 _SHORTEST_RULE = 8
+_QUAD = 0.95
 
 
 @dataclass(slots=True, eq=False)
@@ -54,6 +55,15 @@ class DisplayRow:
         return self.number.row.text[1:-1].replace("∗", "*") if self.number else ""
 
     @property
+    def has_quad(self) -> bool:
+        """Whether a formula is set a quad apart from what is beside it, which prose never does."""
+        inside = {glyph for strip in self.strips for formula in strip.reading.formulas for glyph in formula}
+        return any(
+            b.left - a.right > _QUAD * self.size and before in inside
+            for before, a, b in zip(self.glyphs, self.glyphs[1:], self.glyphs[2:], strict=False)
+        )
+
+    @property
     def indent(self) -> float:
         """In ems."""
         return (self.box.left - self.column[0]) / self.size
@@ -83,7 +93,7 @@ def share(strips: list[Strip]) -> float:
 
 class Surroundings:
     def __init__(self, strips: list[Strip], rules: list[Box], pitch: float) -> None:
-        self._pitch = pitch
+        self.pitch = pitch
         self.strips = sorted(strips, key=lambda strip: strip.row.base.y)
         self._ys = [strip.row.base.y for strip in self.strips]
         long_rules = (rule for rule in rules if max(rule.width, rule.height) > _SHORTEST_RULE)
@@ -101,7 +111,7 @@ class Surroundings:
 
     def adjoining(self, row: DisplayRow) -> list[Strip]:
         """Those that are no further off than the next line of a paragraph."""
-        return self.around(row, max(1.35, 1.12 * self._pitch / row.size))
+        return self.around(row, max(1.35, 1.12 * self.pitch / row.size))
 
     def rules_between(self, top: float, bottom: float) -> list[Box]:
         return self._rules[bisect_left(self._tops, top) : bisect_right(self._tops, bottom)]

@@ -16,6 +16,7 @@ _MATHS = re.compile(
     r"|^(?:KaTeX|MJX)|-M-|^TeX-math"
 )
 _SYMBOL = re.compile(r"^(?:Symbol|StandardSym)")
+_TEX_TEXT = re.compile(r"^(?:LM[A-Z]|(?:CM|SF)[A-Z]+\d+$)")
 _ALPHABETS: list[tuple[Alphabet, re.Pattern[str]]] = [
     (
         "bb",
@@ -73,6 +74,10 @@ def font_face(name: str, *, bold: bool, italic: bool, mono: bool) -> Face:
 
 def is_symbol_font(face: Face) -> bool:
     return bool(_SYMBOL.match(face.font))
+
+
+def is_tex_text_font(face: Face) -> bool:
+    return bool(_TEX_TEXT.match(face.font))
 
 
 def draws_pictures(face: Face) -> bool:

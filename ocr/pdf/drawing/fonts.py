@@ -11,7 +11,7 @@ from pymupdf import mupdf
 
 from ocr.geometry import Box
 from ocr.pdf.drawing import names
-from ocr.pdf.drawing.faces import draws_pictures, font_face, is_symbol_font, styled
+from ocr.pdf.drawing.faces import draws_pictures, font_face, is_symbol_font, is_tex_text_font, styled
 from ocr.pdf.drawing.marks import UNKNOWN, Face, Outline, bounds
 from ocr.pdf.drawing.outlines import glyph_contours, glyph_ink
 from ocr.pdf.drawing.shapes import symbol_of
@@ -93,6 +93,8 @@ class Font:
             return _TEX_EPSILONS[code]
         if (self.face.maths or is_symbol_font(self.face)) and (known := names.tex_character(name)):
             return names.enlarged(known, name)
+        if (self.face.maths or is_tex_text_font(self.face)) and _contradicts(name, mapped):
+            mapped = _named(name)
         if mapped == "\xad":
             return "-" if inked else ""
         if not inked and (mapped.isspace() or not is_readable(mapped)):
@@ -164,3 +166,10 @@ def plain_forms(text: str) -> str:
 def _named(name: str) -> str:
     parts = [chr(mupdf.fz_unicode_from_glyph_name_strict(part)) for part in names.stem(name).split("_")]
     return "".join(parts) if all(map(is_readable, parts)) and not name.isdigit() else ""
+
+
+def _contradicts(name: str, mapped: str) -> bool:
+    """Some versions of Ghostscript write a Unicode map that is wrong for all but the letters and digits."""
+    named, mapped = (unicodedata.normalize("NFKC", text) for text in (_named(name), mapped))
+    is_word = len(name) > 1 and name.isalpha() and not name.startswith("uni")
+    return is_word and bool(named) and not named.startswith(mapped)
