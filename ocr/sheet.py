@@ -5,6 +5,8 @@ from typing import Literal
 
 from ocr.geometry import Box
 
+TICKED, UNTICKED = "☒", "☐"
+
 
 @dataclass(frozen=True, slots=True)
 class Word:

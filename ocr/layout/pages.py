@@ -21,6 +21,7 @@ from ocr.layout.roles import assign_roles
 from ocr.layout.rows import Row, baselines, body_size, merged, page_box, row_of, turned
 from ocr.layout.side_notes import side_notes
 from ocr.layout.stacks import Leading, mended, stacked
+from ocr.layout.tick_boxes import with_tick_boxes
 from ocr.layout.writing import block_of
 from ocr.phrases import vocabulary_of
 from ocr.sheet import Sheet
@@ -32,7 +33,7 @@ _MOST_BARRIERS = 60
 def arrange(sheet: Sheet, number: int) -> tuple[Block, ...]:
     """In reading order: the running head, the content, its footnotes, whatever else is set aside, and the foot."""
     vocabulary = vocabulary_of(sheet.lines)
-    tables, sheet = take_tables(sheet, number)
+    tables, sheet = take_tables(with_tick_boxes(sheet), number)
     rows = [row for line in sheet.lines if line.words and (row := row_of(line)).text]
     level, upright, stamps = (
         [row for row in rows if row.lines[0].direction in directions]

@@ -8,11 +8,10 @@ import pymupdf
 
 from ocr.geometry import Box
 from ocr.pdf.file import upright
-from ocr.sheet import Line, Sheet, Word
+from ocr.sheet import TICKED, UNTICKED, Line, Sheet, Word
 from ocr.text import one_line
 
 _SCHEMES = ("http://", "https://", "mailto:")
-_TICKED, _UNTICKED = "☒", "☐"
 _BOXES = (pymupdf.mupdf.PDF_WIDGET_TYPE_CHECKBOX, pymupdf.mupdf.PDF_WIDGET_TYPE_RADIOBUTTON)
 _WRITTEN = (
     pymupdf.mupdf.PDF_WIDGET_TYPE_TEXT,
@@ -119,7 +118,7 @@ def _value(widget: Any) -> str:
     if kind in _BOXES:
         # The buttons of a group share one value; each has its own state.
         state = mupdf.pdf_to_name(mupdf.pdf_dict_gets(field, "AS")) or mupdf.pdf_field_value(field)
-        return _UNTICKED if state in ("", "Off") else _TICKED
+        return UNTICKED if state in ("", "Off") else TICKED
     secret = kind == mupdf.PDF_WIDGET_TYPE_TEXT and mupdf.pdf_field_flags(field) & mupdf.PDF_TX_FIELD_IS_PASSWORD
     return str(mupdf.pdf_field_value(field) or "") if kind in _WRITTEN and not secret else ""
 
