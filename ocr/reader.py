@@ -8,6 +8,7 @@ from ocr.glyphs.sheets import read_sheet
 from ocr.layout.pages import arrange
 from ocr.pdf.annotations import annotated
 from ocr.pdf.file import Pdf, upright_size
+from ocr.pdf.pixels import forget_pictures
 from ocr.pdf.trust import find_doubts
 from ocr.scans.spreads import split_spread
 from ocr.sheet import Sheet
@@ -30,6 +31,8 @@ def read_page(pdf: Pdf, number: int, engine: Engine, *, languages: Sequence[str]
             scan = scanner.page(page)
         else:
             scan = without_ocr(page, sheet, doubts) if engine == "text" else with_ocr(page, sheet, doubts, scanner)
+        if not scan.legible or any(line.scanned for line in scan.sheet.lines):
+            forget_pictures()
         if not scan.legible:
             return Page(number, "unread", size=upright_size(page, 0), notice=scan.notice)
         sheet, notice = scan.sheet, scan.notice

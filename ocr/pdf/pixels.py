@@ -33,6 +33,21 @@ def grey_pixels(page: pymupdf.Page, turn: float, scale: float, box: Box | None =
     return np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width)
 
 
+def is_ink_drawing(page: pymupdf.Page, turn: float, box: Box) -> bool:
+    """A few dark marks on white, with no colour: unlike a logo or a photograph."""
+    pixmap = render(page, turn, 2, box)
+    if not pixmap.width * pixmap.height:
+        return False
+    red, green, blue = np.frombuffer(pixmap.samples, np.uint8).reshape(-1, 3).T.astype(np.int16)
+    coloured = np.maximum(abs(red - green), abs(green - blue)) > 50
+    return bool(coloured.mean() <= 0.01 < (green < 170).mean() < 0.25 and (green > 225).mean() > 0.6)
+
+
+def forget_pictures() -> None:
+    """MuPDF keeps up to 256 MB of decoded pictures, and a scan's is never drawn again."""
+    pymupdf.TOOLS.store_shrink(100)
+
+
 def scale_range(page: pymupdf.Page, box: Box) -> tuple[float, float]:
     """Pixels a point for reading this part of the page: the usual number, and the most that small print can use."""
     most = min(math.sqrt(_MOST_PIXELS / box.area), _LONGEST_SIDE / max(box.width, box.height))

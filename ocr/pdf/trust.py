@@ -11,12 +11,15 @@ from functools import cache
 import pymupdf
 
 from ocr.geometry import Box
+from ocr.pdf.pixels import is_ink_drawing
 from ocr.sheet import Line, Sheet
 
 _STAMP_CHARACTERS = 300
 """A watermark, a library's stamp or a download notice is shorter than this."""
 LOST = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 
+_MINOR_FONT = 0.05
+"""Of the text: a few symbols, or the labels of a chart."""
 _MOST_FORMULA_PICTURES = 60
 _OUTLINES_OF_A_PASSAGE = 200
 _INVISIBLE = 3
@@ -54,7 +57,7 @@ class Doubts:
     large_areas: tuple[Box, ...] = ()
     """Pictures and outlines with room for writing."""
     small_pictures: tuple[Box, ...] = ()
-    """Of the shape of a formula."""
+    """With the shape and the ink of a formula."""
 
 
 def find_doubts(page: pymupdf.Page, sheet: Sheet) -> Doubts | None:
@@ -71,9 +74,7 @@ def find_doubts(page: pymupdf.Page, sheet: Sheet) -> Doubts | None:
         mathematical=ocr_layer and (text.count("=") > 1 or any(line.display for line in sheet.lines)),
         covered=covered,
         large_areas=(sheet.bounds,) if covered else _large_areas(sheet, sparse),
-        small_pictures=tuple(box for box in sheet.pictures if _could_be_formula(box, sheet.bounds))[
-            :_MOST_FORMULA_PICTURES
-        ],
+        small_pictures=_formula_pictures(page, sheet),
     )
     return replace(doubts, sparse=sparse) if doubts != Doubts() else None
 
@@ -123,12 +124,27 @@ def _is_bare_codes(page: pymupdf.Page, text: str) -> bool:
 
 
 def _has_unmapped_font(page: pymupdf.Page) -> bool:
-    """Whether a font leaves the meaning of its codes to guesswork."""
-    for xref, _, kind, _, _, encoding, *_ in page.get_fonts():
-        guessed = kind == "Type3" or (kind == "TrueType" and not encoding) or encoding.startswith("Identity")
-        if guessed and xref and page.parent.xref_get_key(xref, "ToUnicode")[0] == "null":
-            return True
-    return False
+    """Whether fonts that leave the meaning of their codes to guesswork write enough for a comparison to show it."""
+    mapped, unmapped = set[str](), set[str]()
+    for xref, _, kind, name, _, encoding, *_ in page.get_fonts():
+        if kind == "Type3":
+            guessed = not (name and _names_its_glyphs(page, xref))
+        else:
+            guessed = (kind == "TrueType" and not encoding) or encoding.startswith("Identity")
+        lacks_map = guessed and xref and page.parent.xref_get_key(xref, "ToUnicode")[0] == "null"
+        (unmapped if lacks_map else mapped).add(name.rpartition("+")[2])
+    if not unmapped:
+        return False
+    written: Counter[str] = Counter()
+    for span in page.get_texttrace():
+        written[span["font"]] += len(span["chars"])
+    return _share(written, mapped - unmapped) < 1 - _MINOR_FONT
+
+
+def _names_its_glyphs(page: pymupdf.Page, xref: int) -> bool:
+    """As the fonts that plotting programs make do. A bitmap font only numbers them."""
+    names = re.findall(r"/([^\s/\]]+)", page.parent.xref_get_key(xref, "Encoding/Differences")[1])
+    return bool(names) and all(map(pymupdf.mupdf.fz_unicode_from_glyph_name_strict, names))
 
 
 def _has_hidden_text(page: pymupdf.Page) -> bool:
@@ -160,9 +176,17 @@ def _within(box: Box, bounds: Box) -> Box:
     return Box(*map(max, box[:2], bounds[:2]), *map(min, box[2:], bounds[2:]))
 
 
+def _formula_pictures(page: pymupdf.Page, sheet: Sheet) -> tuple[Box, ...]:
+    """Not the pieces of a diagram, which lie on its curves."""
+    shaped = [box for box in sheet.pictures if _could_be_formula(box, sheet.bounds)][:_MOST_FORMULA_PICTURES]
+    curves = sheet.curves[:_OUTLINES_OF_A_PASSAGE]
+    free = [box for box in shaped if not any(curve.holds_centre_of(box) for curve in curves)]
+    return tuple(box for box in free if is_ink_drawing(page, sheet.turn, box))
+
+
 def _could_be_formula(box: Box, bounds: Box) -> bool:
     in_body = 0.07 * bounds.height < box.centre_y < 0.93 * bounds.height and 0 <= box.left < box.right <= bounds.right
-    return in_body and 6 < box.height < 110 and box.width > 1.3 * box.height
+    return in_body and 6 < box.height < 110 and box.width > (1.3 if box.height < 60 else 2) * box.height
 
 
 def _share(counts: Counter[str], characters: Iterable[str]) -> float:

@@ -28,7 +28,7 @@ def assemble(found: Recognised, grey: Pixels, ink: Pixels, networks: Networks) -
     words = [seen.word.box for run in found.runs for seen in run.seen]
     unread = [strip.box for strip in found.illegible if strip.is_long]
     rules = graphics.find_rules(grey, ink, words + unread, em)
-    runs = lines.regroup(found.runs, rules)
+    runs = lines.settle_faces(lines.regroup(found.runs, rules))
     displays, runs = take_displays(runs, found.doubtful, ink, rules, em)
     taken = [display.box for display in displays]
     pictures = graphics.find_pictures(grey, ink, [run.box for run in runs] + unread + taken, rules, em)

@@ -52,7 +52,7 @@ def with_ocr(page: pymupdf.Page, sheet: Sheet, doubts: Doubts, scanner: Scanner)
         if letters >= (_A_WORD if doubts.sparse and doubts.covered else _A_FEW_WORDS if doubts.sparse else _A_PASSAGE):
             scan = _with_area(page, scan, box, scanner)
     for box in doubts.small_pictures:
-        if regions.is_ink_drawing(page, sheet.turn, box) and scanner.shows_formula(page, sheet.turn, box):
+        if scanner.shows_formula(page, sheet.turn, box):
             scan = replace(scan, sheet=regions.with_formula(scan.sheet, box))
     return scan
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ocr.scans.ink import runs
+from ocr.scans.ink import percentile, runs
 from ocr.scans.networks import Pixels, Reading
 from ocr.scans.strips import Strip
 
@@ -19,6 +19,7 @@ LEGIBLE = 0.62
 
 _GREEK_WORD = re.compile("[α-ω]{3}")
 _SPACE = 0.3
+_MISPLACED = 0.12
 _RULED = 0.93
 _SURE_GAP = 0.55
 """In strip heights: a gap this wide parts words even where the recogniser gives no space."""
@@ -56,7 +57,7 @@ class Cut:
         intrudes[0] = False
         if intrudes.any():
             erased = cv2.dilate(intrudes.astype(np.uint8)[labels], np.ones((3, 3), np.uint8)) > 0
-            pixels[erased], ink[erased] = np.median(pixels[::2, ::4]), 0
+            pixels[erased], ink[erased] = percentile(pixels[::2, ::4], 50), 0
         return cls(strip, pixels, ink, found[~intrudes][1:])
 
     @property
@@ -86,11 +87,10 @@ def legibility(cut: Cut, reading: Reading) -> float:
     if len(_GREEK_WORD.findall(reading.text)) > len(reading.text) / 10 + 1:
         # It knows Greek letters from formulas, and drops every one with an accent.
         return 0
-    reach = 0.5 * cut.height
-    explained = np.zeros(cut.width, bool)
-    for character, place in zip(reading.text, reading.places, strict=True):
-        if character != " ":
-            explained[max(round(place * cut.width - reach), 0) : round(place * cut.width + reach)] = True
+    read = np.zeros(cut.width, np.uint8)
+    places = [place for character, place in zip(reading.text, reading.places, strict=True) if character != " "]
+    read[(np.array(places) * cut.width).astype(int)] = 1
+    explained = cv2.dilate(read[None], np.ones((1, cut.height), np.uint8))[0]
     # Leaders and blanks to fill in are ink, but not writing.
     writing = cut.inked & (cut.ink.sum(axis=0) > 0.14 * cut.height)
     return reading.confidence * float(explained[writing].mean()) if writing.any() else reading.confidence
@@ -107,12 +107,15 @@ def spans_of(cut: Cut, reading: Reading) -> list[Span]:
         if reading.text[after] in ".,;:" and after == before + 1:
             places[after] = min(places[after], places[before] + 0.4 * cut.height)
     left, right = _extent(cut, places[shown[0]], places[shown[-1]])
-    gaps = _gaps_between(cut, places[shown])
+    gaps = _gaps_between(cut, places[shown], np.diff(shown) > 1)
     spaced = [end - start for (start, end), pair in zip(gaps, pairwise(shown), strict=True) if pair[1] > pair[0] + 1]
     usual = median(spaced) if len(spaced) >= 3 else cut.height
+    letter = 0.7 * percentile(np.diff(places[shown]), 50) if len(shown) > 3 else 0
     spans, first = [], shown[0]
     for (start, end), (before, after) in zip(gaps, pairwise(shown), strict=True):
-        if _parts_words(reading, before, after, (end - start) / cut.height, usual / cut.height):
+        # On a busy ground, letters can be missing from the ink.
+        gap = end - start if after > before + 1 else min(end - start, places[after] - places[before] - letter)
+        if _parts_words(reading, before, after, gap / cut.height, usual / cut.height):
             spans.append(Span(_unspaced(reading, first, before), left, start, min(reading.scores[first : before + 1])))
             first, left = after, end
     return [*spans, Span(_unspaced(reading, first, shown[-1]), left, right, min(reading.scores[first : shown[-1] + 1]))]
@@ -140,7 +143,7 @@ def _parts_words(reading: Reading, before: int, after: int, gap: float, usual: f
     pair = reading.text[before] + reading.text[after]
     if after > before + 1:
         # Squeezed for room, the recogniser parts a doubled letter with a space.
-        least = 0.7 if pair[0] == pair[1] else 0.5 if reading.scores[before + 1] < 0.9 else 0
+        least = 0.5 if pair[0] == pair[1] or reading.scores[before + 1] < 0.8 else 0
         return not pair.isalpha() or gap >= least * min(usual, 0.3)
     if max(pair) >= "\u3000":
         # East Asian punctuation leaves most of its square empty.
@@ -148,11 +151,15 @@ def _parts_words(reading: Reading, before: int, after: int, gap: float, usual: f
     return gap > _SURE_GAP or (pair.isalpha() and pair.islower() and gap > max(usual, 0.24))
 
 
-def _gaps_between(cut: Cut, places: Pixels) -> list[tuple[float, float]]:
+def _gaps_between(cut: Cut, places: Pixels, spaced: Pixels) -> list[tuple[float, float]]:
     """For each two neighbouring characters, the widest blank between them."""
-    gaps = [(middle, middle) for middle in ((places[:-1] + places[1:]) / 2).tolist()]
-    blanks = [blank for blank in runs(~cut.inked) if blank[0] > 0 and blank[1] < cut.width]
-    for (start, end), after in zip(blanks, np.searchsorted(places, [sum(blank) / 2 for blank in blanks]), strict=True):
+    middles = (places[:-1] + places[1:]) / 2
+    blanks = np.array([blank for blank in runs(~cut.inked) if blank[0] > 0 and blank[1] < cut.width]).reshape(-1, 2)
+    # A narrow letter is often reported from the space beside it, so a pair with a space reaches further.
+    reach = _MISPLACED * cut.height * np.diff(spaced.astype(int), prepend=0, append=0)
+    edges = np.maximum.accumulate(places - reach)
+    gaps = [(middle, middle) for middle in middles.tolist()]
+    for (start, end), after in zip(blanks.tolist(), np.searchsorted(edges, blanks.mean(axis=1)).tolist(), strict=True):
         if 0 < after < len(places) and end - start > gaps[after - 1][1] - gaps[after - 1][0]:
             gaps[after - 1] = (start, end)
     return gaps

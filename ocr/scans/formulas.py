@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 from ocr.geometry import Box
@@ -32,13 +33,13 @@ _SURE = 0.85
 
 def is_mathematical(run: Run) -> bool:
     text = run.text
-    return not is_prose(run) and bool(_VARIABLE.search(text) and (_OPERATOR.search(text) or _SYMBOL.search(text)))
+    return bool(_VARIABLE.search(text) and (_OPERATOR.search(text) or _SYMBOL.search(text))) and not is_prose(run)
 
 
 def could_be_mathematical(run: Run) -> bool:
     """With no operator to prove it, but with scripts or brackets that prose does not have."""
     bracketed = _VARIABLE.search(run.text) and "(" in run.text[1:]
-    return not is_prose(run) and bool(bracketed) and any(seen.scripted for seen in run.seen)
+    return bool(bracketed) and any(seen.scripted for seen in run.seen) and not is_prose(run)
 
 
 def is_hard(seen: Seen) -> bool:
@@ -51,6 +52,8 @@ def is_one_formula(runs: Sequence[Run]) -> bool:
 
 
 def is_prose(run: Run) -> bool:
+    if run.is_code:
+        return True
     words = [
         each.word.text
         for each in run.seen
@@ -63,7 +66,7 @@ def is_prose(run: Run) -> bool:
 
 def with_inline_formulas(run: Run) -> Run:
     """Only where a symbol proves the mathematics and the reading is sure to be wrong: a flat "p < 0.05" stays."""
-    if run.direction != "ltr":
+    if run.direction != "ltr" or run.is_code:
         return run
     seen: list[Seen] = []
     for is_word, group in groupby(run.seen, _is_word):
@@ -116,6 +119,7 @@ def _lies_in(box: Box, others: Index) -> bool:
     return any(other.shared_area(box) > 0.5 * min(box.area, 3 * other.area) for other in others.touching(box))
 
 
+@lru_cache(4096)
 def _letters_in_words(text: str) -> int:
     words = [word for word in _WORD.findall(EAST_ASIAN.sub(" ", text)) if _VOWEL.search(word)]
     spelt = [word for word in words if not _FUNCTION.fullmatch(word) and (word[1:].islower() or len(word) > 4)]

@@ -9,10 +9,19 @@ from ocr.scans.networks import Pixels
 _LEAST_CONTRAST = 28
 
 
+def percentile(values: Pixels, rank: float) -> float:
+    """As NumPy's, whose overhead is ten times the work on the small arrays of one line."""
+    ordered = np.sort(values, axis=None, kind="stable" if values.itemsize == 1 else None)
+    whole, part = divmod(rank / 100 * (len(ordered) - 1), 1)
+    return float(ordered[int(whole)]) * (1 - part) + float(ordered[int(whole) + (part > 0)]) * part
+
+
 def dark_on_light(grey: Pixels) -> Pixels:
     """Inverted where most of the picture is darker than its details."""
     sample = grey[:: 1 + grey.shape[0] // 200, :: 1 + grey.shape[1] // 600]
-    darkest, usual, lightest = np.percentile(sample, (1, 50, 99))
+    darkest, usual, lightest = np.searchsorted(
+        np.bincount(sample.ravel()).cumsum(), np.array([0.01, 0.5, 0.99]) * sample.size
+    )
     return 255 - grey if lightest - usual > 1.5 * (usual - darkest) else grey
 
 
@@ -28,9 +37,16 @@ def page_ink(grey: Pixels) -> Pixels:
 
 def marks(ink: Pixels) -> Pixels:
     """A row for each connected mark: left, top, width, height and pixels."""
-    left, top, width, height = cv2.boundingRect(ink)  # many masks are nearly empty
-    inked = ink[top : top + max(height, 1), left : left + max(width, 1)]
-    return cv2.connectedComponentsWithStats(inked)[2][1:] + np.array([left, top, 0, 0, 0], np.int32)
+    # The cost goes with the area, and most masks are nearly empty: of each band of blank rows, one is kept.
+    filled = ink.max(axis=1, initial=0) > 0
+    rows = np.flatnonzero(filled | np.roll(filled, 1))
+    if not len(rows):
+        return np.empty((0, 5), np.int32)
+    left, _, width, _ = cv2.boundingRect(ink)
+    found = cv2.connectedComponentsWithStats(ink[rows, left : left + width])[2][1:]
+    found[:, 0] += left
+    found[:, 1] = rows[found[:, 1].astype(int)]
+    return found
 
 
 def mark_boxes(found: Pixels) -> list[Box]:
@@ -52,12 +68,15 @@ def letter_height(ink: Pixels) -> float:
 
 
 def upright_rules(ink: Pixels, length: float) -> Pixels:
-    return cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((round(length) | 1, 1), np.uint8))
+    """Looked for in every other row, for a quarter of the cost."""
+    found = cv2.morphologyEx(ink[::2], cv2.MORPH_OPEN, np.ones((round(length / 2) | 1, 1), np.uint8))
+    return np.asarray(np.repeat(found, 2, axis=0)[: len(ink)] & ink)
 
 
 def runs(flags: Pixels) -> list[tuple[int, int]]:
     """Where each stretch of true values starts and ends."""
-    edges = np.flatnonzero(np.diff(flags.astype(np.int8), prepend=0, append=0)).tolist()
+    padded = np.concatenate(([False], flags, [False]))
+    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 

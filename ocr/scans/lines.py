@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 import numpy as np
-from shapely import STRtree
+from shapely import STRtree, linestrings
 from shapely import box as rectangle
 
 from ocr.geometry import Box
@@ -25,6 +25,7 @@ _MARKER = re.compile(r"\W|[(\[]?(?:[\d.]{1,6}|[A-Za-z]|[ivx]{1,4})[.)\]、]|[\d.
 """What stands before the gap in an item of a list."""
 _SAME_SIZE = 1.13
 _BOLD = 1.27
+_TYPED_LETTERS = 14
 
 
 class Index:
@@ -35,7 +36,7 @@ class Index:
         self._tree = STRtree(rectangle(*np.array(boxes, float).reshape(-1, 4).T))
 
     def numbers(self, box: Box) -> list[int]:
-        return sorted(self._tree.query(rectangle(*box)).tolist()) if self._boxes else []
+        return sorted(self._tree.query(linestrings((box[:2], box[2:]))).tolist()) if self._boxes else []
 
     def touching(self, box: Box) -> list[Box]:
         return [self._boxes[number] for number in self.numbers(box)]
@@ -139,6 +140,34 @@ def steady_sizes(sizes: Sequence[float], weights: Sequence[int]) -> list[float]:
         near = open_ & (np.abs(measured - peak) <= reach)
         steady[near], open_ = peak, open_ & ~near
     return list(np.exp(steady).tolist())
+
+
+def settle_faces(runs: Sequence[Run]) -> list[Run]:
+    """A few letters fall on a grid by chance, so they count as typed only near a line that surely is."""
+    typed = Index([run.box for run in runs if _is_typed(run)])
+    return [
+        _with_face(run, mono=_is_typed(run) or (run.is_code and bool(typed.touching(run.box.grown(3 * run.size)))))
+        if any(seen.word.mono for seen in run.seen)
+        else run
+        for run in runs
+    ]
+
+
+def _is_typed(run: Run) -> bool:
+    """Digits prove nothing, being of one width in any face."""
+    texts = [seen.word.text for seen in run.seen if seen.word.mono]
+    return sum(map(str.isalpha, "".join(texts))) >= _TYPED_LETTERS and len(" ".join(texts)) > 0.6 * len(run.text)
+
+
+def _with_face(run: Run, *, mono: bool) -> Run:
+    """In a typewriter's face a space is a whole cell, however far a bracket stands from its letter."""
+    settled, reached = [], -math.inf
+    for seen in run.seen:
+        word = seen.word
+        touches = mono and word.box.left - reached < 0.1 * run.size
+        settled.append(replace(seen, word=replace(word, mono=mono, joined=word.joined or touches)))
+        reached = word.box.right
+    return replace(run, seen=tuple(settled))
 
 
 def finish(runs: Sequence[Run]) -> list[Line]:

@@ -1,5 +1,6 @@
 """Works out, from a few of its lines, which way up a page is and how to read it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mean
@@ -15,6 +16,9 @@ from ocr.scans.vertical import read_column
 _SAMPLES = 3
 _SAMPLE_HEIGHTS = 10
 _PLAINLY_LEGIBLE = 0.88
+_BEYOND_DOUBT = 0.97
+_PLAIN_WORDS = re.compile("[a-z ]{12}")
+"""Read so surely, they settle it. Digits and capitals can look the same upside down."""
 _LEGIBLE_PAGE = 0.78
 """Hebrew upside down reads as Latin capitals with a score of about 0.7."""
 _LEAST_DRIFT = 0.2
@@ -56,7 +60,8 @@ def sample_of(strips: Sequence[Strip], count: int = _SAMPLES) -> list[Strip]:
     """Long lines from all over the page."""
     longest = max((strip.length / strip.height for strip in strips), default=0)
     long = [strip for strip in strips if strip.length / strip.height >= min(longest / 2, _SAMPLE_HEIGHTS)]
-    return long[:: max(len(long) // count, 1)][:count]
+    step = max(len(long) // count, 1)
+    return long[step // 2 :: step][:count]
 
 
 def turned(grey: Pixels, strips: Sequence[Strip], turn: float) -> tuple[Pixels, list[Strip]]:
@@ -98,7 +103,11 @@ def _main_direction(strips: Sequence[Strip]) -> tuple[float, list[Strip]]:
 
 
 def _trial(cuts: Sequence[Cut], networks: Networks) -> tuple[float, list[Reading]]:
-    readings = [networks.read(cut.pixels) for cut in cuts]
+    readings = []
+    for cut in cuts:
+        readings.append(reading := networks.read(cut.pixels))
+        if _PLAIN_WORDS.search(reading.text) and (score := legibility(cut, reading)) > _BEYOND_DOUBT:
+            return score, readings
     scores = sorted(map(legibility, cuts, readings))
     # The better half, so that some formulas or foreign words do not decide.
     return mean(scores[len(scores) // 2 :]), readings

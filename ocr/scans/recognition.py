@@ -68,7 +68,9 @@ def recognise(strips: Sequence[Strip], grey: Pixels, networks: Networks, bearing
     for strip in strips:
         cut, reading, direction = _read(Cut.of(strip, grey), grey, networks, bearing, squeezer)
         run, score = measure(cut, spans_of(cut, reading), direction), legibility(cut, reading)
-        if run and score >= LEGIBLE:
+        # Among Latin words, a lone ideograph is more likely a seal, an icon or a blot.
+        is_odd = bearing.spaced and EAST_ASIAN.fullmatch(reading.text.strip())
+        if run and score >= (_SURE if is_odd else LEGIBLE):
             read.append((strip, run, score))
         else:
             found.doubtful += [run] if run and score else []

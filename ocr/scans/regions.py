@@ -8,7 +8,6 @@ import numpy as np
 import pymupdf
 
 from ocr.geometry import Box
-from ocr.pdf.file import render
 from ocr.pdf.pixels import grey_pixels, turned_boxes
 from ocr.scans.displays import TAG
 from ocr.scans.graphics import without
@@ -57,16 +56,6 @@ def _in_rows(letters: Pixels, reach: int) -> int:
             strokes = np.count_nonzero(np.diff(letters[top : top + height, left : left + width], axis=1)) / height / 2
             count += strokes if strokes >= _SHORTEST_ROW else 0
     return round(count)
-
-
-def is_ink_drawing(page: pymupdf.Page, turn: float, box: Box) -> bool:
-    """A few dark marks on white, with no colour: unlike a logo or a photograph."""
-    pixmap = render(page, turn, 2, box)
-    colours = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3)
-    if not colours.size or (np.ptp(colours, axis=2) > 60).mean() > 0.01:
-        return False
-    ink = (colours[:, :, 1] < 170).astype(np.uint8)
-    return bool(0.01 < ink.mean() < 0.25 and 3 <= len(marks(ink)) <= 300)
 
 
 def uncovered(lines: Sequence[Line], by: Sequence[Line]) -> tuple[Line, ...]:

@@ -7,15 +7,17 @@ import cv2
 import numpy as np
 
 from ocr.geometry import Box
-from ocr.scans.ink import dark_on_light
+from ocr.scans.ink import dark_on_light, percentile
 from ocr.scans.networks import Networks, Pixels
 
 _LETTER_PIXELS = 7.5
 """The detector parts lines reliably when small letters are this high, and its cost goes with the area."""
 _LEAST_AREA = 360_000
 _MOST_AREA = 6_000_000
-_TILE = 1120
-_TILE_MARGIN = 48
+_TILE_WIDTH = 1120
+_TILE_AREA = 850_000
+"""More costs memory, and less makes seams."""
+_TILE_MARGIN = 32
 _ON_TEXT = 0.25
 _LEAST_SCORE = 0.45
 _UNCLIP = 1.6
@@ -53,7 +55,7 @@ class Strip:
 
     @property
     def box(self) -> Box:
-        return self.part(0, 1, 0, 1)
+        return self.parts(np.array([[0, 1]]), 0, 1)[0]
 
     def reversed(self) -> "Strip":
         return Strip(self.spine[::-1], self.height)
@@ -75,11 +77,11 @@ class Strip:
             return Strip.along(strip.box)
         return strip if -45 <= strip.angle < 135 else strip.reversed()
 
-    def part(self, start: float, end: float, top: float, bottom: float) -> Box:
-        """The box in the picture of a part of the cut, given in shares of its width and height."""
-        ends = self.at(np.array([start, end]))
-        corners = np.concatenate([ends + self._across() * (side - 0.5) for side in (top, bottom)])
-        return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+    def parts(self, stretches: Pixels, top: float, bottom: float) -> list[Box]:
+        """The boxes in the picture of parts of the cut, given in shares of its width (a row each) and height."""
+        ends, across = self.at(stretches.ravel()).reshape(-1, 2, 2), self._across()
+        corners = np.concatenate([ends + across * (side - 0.5) for side in (top, bottom)], axis=1)
+        return [Box(*edges) for edges in np.hstack([corners.min(axis=1), corners.max(axis=1)]).tolist()]
 
     def cut(self, grey: Pixels) -> Pixels:
         """Straightened, dark on light and at full contrast."""
@@ -87,11 +89,12 @@ class Strip:
         width, height = max(round(self.length / shrink), 2), max(round(self.height / shrink), 2)
         middle = self.at((np.arange(width) + 0.5) / width).astype(np.float32) - 0.5
         offsets = (((np.arange(height) + 0.5) / height - 0.5)[:, None] * self._across()).astype(np.float32)
-        cut = cv2.remap(grey, middle[None] + offsets[:, None], None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        columns, rows = (middle[None, :, axis].copy() + offsets[:, axis, None] for axis in (0, 1))
+        cut = cv2.remap(grey, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return cv2.normalize(dark_on_light(cut), cut, 0, 255, cv2.NORM_MINMAX)
 
     def at(self, shares: Pixels) -> Pixels:
-        known = np.linspace(0, 1, len(self.spine))
+        known = np.arange(len(self.spine)) / (len(self.spine) - 1)
         return np.stack([np.interp(shares, known, axis) for axis in self.spine.T], axis=1)
 
     def _across(self) -> Pixels:
@@ -120,13 +123,18 @@ def find_strips(grey: Pixels, letter_height: float, networks: Networks) -> list[
 def _tiled_map(grey: Pixels, networks: Networks) -> Pixels:
     """In tiles, because the network needs several hundred bytes for each pixel."""
     odds = np.empty(grey.shape, np.float32)
-    tall, wide = (math.ceil(side / math.ceil(side / _TILE)) for side in grey.shape)
+    wide = _even_part(grey.shape[1], _TILE_WIDTH)
+    tall = _even_part(grey.shape[0], _TILE_AREA / wide)
     for top in range(0, grey.shape[0], tall):
         for left in range(0, grey.shape[1], wide):
             above, before = min(top, _TILE_MARGIN), min(left, _TILE_MARGIN)
             tile = grey[top - above : top + tall + _TILE_MARGIN, left - before : left + wide + _TILE_MARGIN]
             odds[top : top + tall, left : left + wide] = networks.text_map(tile)[above:, before:][:tall, :wide]
     return odds
+
+
+def _even_part(side: int, most: float) -> int:
+    return math.ceil(side / math.ceil(side / most))
 
 
 def _around(core: Pixels) -> Strip:
@@ -139,7 +147,8 @@ def _around(core: Pixels) -> Strip:
     lengthwise, sideways = core @ along, core @ across
     length = np.ptp(lengthwise) + 1
     bend = np.polyfit(lengthwise, sideways, 3) if length**2 > 15 * len(core) > 600 else np.zeros(1)
-    thickness = float(np.ptp(np.percentile(sideways - np.polyval(bend, lengthwise), (1, 99)))) + 1
+    straight = sideways - np.polyval(bend, lengthwise)
+    thickness = percentile(straight, 99) - percentile(straight, 1) + 1
     margin = _UNCLIP * length * thickness / (2 * (length + thickness))
     steps = np.linspace(lengthwise.min() - margin - 0.5, lengthwise.max() + margin + 0.5, 12)
     spine = centre + steps[:, None] * along + np.polyval(bend, steps)[:, None] * across

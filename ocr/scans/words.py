@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
@@ -12,7 +13,9 @@ import numpy as np
 
 from ocr.geometry import Box
 from ocr.scans.cuts import EAST_ASIAN, Cut, Span
+from ocr.scans.ink import percentile
 from ocr.scans.networks import Pixels
+from ocr.scans.pitch import in_cells
 from ocr.sheet import Word
 from ocr.text import one_line
 
@@ -42,7 +45,7 @@ class Seen:
     """The width of its strokes."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Run:
     """Words along one baseline."""
 
@@ -57,6 +60,10 @@ class Run:
         return cls(tuple(seen), Box.around(each.word.box for each in seen), size, direction)
 
     @property
+    def is_code(self) -> bool:
+        return all(each.word.mono for each in self.seen)
+
+    @cached_property
     def text(self) -> str:
         return "".join(" " * (not each.word.joined) + each.word.text for each in self.seen).strip()
 
@@ -72,12 +79,17 @@ def measure(cut: Cut, spans: Sequence[Span], direction: Direction) -> Run | None
     size = em * cut.strip.height / cut.height
     seen: list[Seen] = []
     spans = _with_punctuation(spans, em)
-    for span, stroke in zip(spans, _strokes(cut, spans), strict=True):
-        box = cut.strip.part(span.left / cut.width, max(span.right, span.left + 1) / cut.width, top, bottom)
-        inside = found[(found[:, 0] + found[:, 2] / 2 >= span.left) & (found[:, 0] + found[:, 2] / 2 <= span.right)]
-        raised, lowered = _off_baseline(inside, cut, baseline, em)
-        word = Seen(Word(span.text, box, size), span.score, len(inside) > 1 and bool((raised | lowered).any()), stroke)
-        seen += [word] if lowered.any() else _with_mark_apart(word, raised[np.argsort(inside[:, 0])])
+    edges = np.array([(span.left, max(span.right, span.left + 1)) for span in spans])
+    middles = found[:, 0] + found[:, 2] / 2
+    raised, lowered = _off_baseline(found, cut, baseline, em)
+    cells = in_cells(edges, middles, em) if text.isascii() else None
+    mono = cells is not None
+    boxes = cut.strip.parts((edges if cells is None else cells) / cut.width, top, bottom)
+    for span, box, stroke in zip(spans, boxes, _strokes(cut, spans), strict=True):
+        inside = (middles >= span.left) & (middles <= span.right)
+        up, down = raised[inside].tolist(), lowered[inside].tolist()
+        word = Seen(Word(span.text, box, size, mono=mono), span.score, len(up) > 1 and any(up + down), stroke)
+        seen += [word] if any(down) or not any(up) else _with_mark_apart(word, raised[inside])
     if direction == "ltr" and _runs_leftwards(text):
         direction = "rtl"
     return Run.of(seen, direction)
@@ -110,26 +122,26 @@ def _runs_leftwards(text: str) -> bool:
 
 
 def _own_marks(cut: Cut) -> Pixels:
-    """Without dust and rules."""
-    found = cut.marks
+    """From the left, without dust and rules."""
+    found = cut.marks[np.argsort(cut.marks[:, 0])]
     own: Pixels = found[(found[:, 3] > 0.08 * cut.height) & (found[:, 3] < cut.height)]
     return own
 
 
 def _baseline_and_em(found: Pixels, text: str, height: int) -> tuple[float, float]:
     _, tops, _, heights, _ = found.T
-    letters = heights >= 0.5 * np.percentile(heights, 85) if len(found) else heights > 0
+    letters = heights >= 0.5 * percentile(heights, 85) if len(found) else heights > 0
     tall, short = len(_TALL.findall(text)), len(_SHORT.findall(text))
     if letters.any() and len(EAST_ASIAN.findall(text)) > (tall + short) / 4:
-        top, bottom = np.percentile(tops, 5), np.percentile(tops + heights, 95)
+        top, bottom = percentile(tops, 5), percentile(tops + heights, 95)
         em = (bottom - top) / _IDEOGRAPH
         baseline = bottom - 0.16 * em
     elif letters.any() and tall + short > 0.3 * len(text):
-        baseline = np.percentile((tops + heights)[letters], 40)
+        baseline = percentile((tops + heights)[letters], 40)
         rises = baseline - tops[letters]
         # Ranked so as to fall among the tall letters, under brackets and accents.
         share = min(tall / letters.sum(), 1)
-        em = np.percentile(rises, 100 - 45 * share) / _CAPITAL if share > 0.06 else np.median(rises) / _SMALL_LETTER
+        em = percentile(rises, 100 - 45 * share) / _CAPITAL if share > 0.06 else percentile(rises, 50) / _SMALL_LETTER
     else:
         baseline, em = 0.7 * height, 0.72 * height
     return float(baseline), float(min(max(em, 0.35 * height), 1.2 * height))
@@ -170,7 +182,7 @@ def _with_mark_apart(seen: Seen, raised: Pixels) -> list[Seen]:
 
 def _strokes(cut: Cut, spans: Sequence[Span]) -> list[float]:
     """Twice each word's ink over its outline; in grey levels, since a stroke is only two or three pixels wide."""
-    depth = np.maximum(np.median(cut.pixels[::2, ::4]) - cut.pixels, 0, dtype=np.float32)
+    depth = np.maximum(np.float32(percentile(cut.pixels[::2, ::4], 50)) - cut.pixels, 0)
     ink = depth.sum(axis=0)
     outline = np.abs(np.diff(depth, axis=0)).sum(axis=0) + np.abs(np.diff(depth, axis=1, prepend=0)).sum(axis=0)
     columns = (np.s_[max(int(span.left) - 1, 0) : int(span.right) + 2] for span in spans)

@@ -9,9 +9,12 @@ from PIL import Image, ImageOps
 from ocr.blocks import UNREAD_FORMULA
 from ocr.geometry import Box
 from ocr.pdf.pixels import grey_pixels
-from ocr.scans.ink import window
+from ocr.scans.cuts import Cut, spans_of
+from ocr.scans.ink import marks, window
 from ocr.scans.lines import steady_sizes
+from ocr.scans.networks import Reading
 from ocr.scans.spreads import split_spread
+from ocr.scans.strips import Strip
 from tests.ocr.scanning import (
     FOG,
     NOON,
@@ -173,3 +176,39 @@ for name in ("printed.pdf", "scan.pdf"):
 """
     done = subprocess.run([sys.executable, "-c", program, tmp_path], capture_output=True, text=True)
     assert (done.stdout.splitlines(), done.stderr) == (["text", "scan cv2 onnxruntime"], "")
+
+
+def test_a_listing_is_code_with_its_indents_and_prose_is_not():
+    listing = "def mean(values, weights):\n    total = 0.0\n    for value in values:\n        total += value ** 2"
+    document = printed(FOG)
+    document[0].insert_text((30, 110), listing, fontname="cour", fontsize=10, lineheight=1.4)
+    blocks = read(scan_of(document)).blocks
+    assert [(block.kind, block.text) for block in blocks] == [("paragraph", FOG), ("code", listing)]
+    assert "`" not in blocks[0].markdown
+
+
+def words_in(text, places, blanks):
+    pixels = np.zeros((30, 200), np.uint8)
+    pixels[::2] = 255
+    for start, end in blanks:
+        pixels[:, start:end] = 255
+    ink = (pixels == 0).astype(np.uint8)
+    cut = Cut(Strip.along(Box(0, 0, 200, 30)), pixels, ink, np.empty((0, 5)))
+    reading = Reading(text, tuple(place / 200 for place in places), (1.0,) * len(text))
+    return [span.text for span in spans_of(cut, reading)]
+
+
+def test_a_narrow_letter_reported_from_the_space_stays_in_its_word():
+    places = (10, 20, 30, 45, 55, 65, 72, 80, 92, 96, 105, 115, 125, 135, 145, 155, 170, 180)
+    blanks = [(26, 34), (87, 95), (121, 129), (151, 159)]
+    assert words_in("it a will do so on", places, [*blanks, (51, 59)]) == "it a will do so on".split()
+
+
+def test_a_letter_too_pale_for_the_ink_makes_no_space():
+    assert words_in("POWERFUL", range(20, 180, 20), [(48, 72)]) == ["POWERFUL"]
+
+
+def test_marks_keep_their_places_across_blank_rows():
+    ink = np.zeros((60, 40), np.uint8)
+    ink[5:9, 10:13] = ink[10:12, 10:13] = ink[50:60, 30:32] = 1
+    assert marks(ink).tolist() == [[10, 5, 3, 4, 12], [10, 10, 3, 2, 6], [30, 50, 2, 10, 20]]

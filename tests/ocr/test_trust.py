@@ -5,7 +5,7 @@ import pytest
 
 from ocr.blocks import UNREAD_FORMULA
 from ocr.glyphs.sheets import read_sheet
-from ocr.pdf.trust import is_garbled, looks_unreliable
+from ocr.pdf.trust import find_doubts, is_garbled, looks_unreliable
 from ocr.scans.checking import disagreement
 from ocr.scans.networks import Networks
 from tests.ocr.scanning import FOG, NOON, assert_reads, picture_of, printed, read, saved, scan_of, text_of
@@ -168,3 +168,35 @@ def test_the_picture_of_a_formula_is_an_unread_formula():
     block = read(document).blocks[-1]
     assert (block.kind, UNREAD_FORMULA in block.text) == ("formula", True)
     assert [(region.tag, region.box) for region in block.regions] == [("7", pytest.approx((120, 150, 230, 174), abs=3))]
+
+
+def with_type3_text(glyph_name, letters):
+    document = plain_page()
+    page, drawing, font = document[0], document.get_new_xref(), document.get_new_xref()
+    document.update_object(drawing, "<<>>")
+    document.update_stream(drawing, b"500 0 0 0 400 500 d1 0 0 400 500 re f")
+    document.update_object(
+        font,
+        "<</Type/Font/Subtype/Type3/BaseFont/Plot/FontBBox[0 0 500 500]/FontMatrix[.001 0 0 .001 0 0]/FirstChar 97"
+        f"/LastChar 97/Widths[500]/Encoding<</Differences[97/{glyph_name}]>>"
+        f"/CharProcs<</{glyph_name} {drawing} 0 R>>>>",
+    )
+    resources = int(document.xref_get_key(page.xref, "Resources")[1].split()[0])
+    document.xref_set_key(resources, "Font/Plot", f"{font} 0 R")
+    document.update_stream(
+        page.get_contents()[0], page.read_contents() + b" BT /Plot 10 Tf 30 60 Td (%s) Tj ET" % (b"a" * letters)
+    )
+    return pymupdf.open(stream=document.tobytes())
+
+
+@pytest.mark.parametrize(("glyph_name", "letters", "doubted"), [("a", 50, False), ("g7", 2, False), ("g7", 50, True)])
+def test_a_type3_font_is_doubted_only_if_it_numbers_its_glyphs_and_writes_much(glyph_name, letters, doubted):
+    document = with_type3_text(glyph_name, letters)
+    doubts = find_doubts(document[0], read_sheet(document[0]))
+    assert bool(doubts and doubts.unmapped) == doubted
+
+
+def test_a_colour_bar_raises_no_doubt():
+    document = plain_page()
+    document[0].insert_image((60, 300, 240, 309), pixmap=pymupdf.Pixmap(pymupdf.csRGB, 20, 1, b"\xff\x40\0" * 20, 0))
+    assert find_doubts(document[0], read_sheet(document[0])) is None
