@@ -6,6 +6,7 @@
  * @typedef {[left: number, top: number, right: number, bottom: number]} Box
  * @typedef {{text: string, before: string}} SelectedText
  * @typedef {{name: string, state: "missing" | "weak" | "local" | "remote"}} ModelStatus
+ * @typedef {{coverage: number, passages: Quote[], unread: string}} Sources
  * @typedef {{html: string, text: string, citations: Quote[], unsupported: (Quote | null)[]}} Answer
  */
 
@@ -53,7 +54,7 @@
  * @property {string} [documentKey]
  * @property {Progress | null} [progress]
  * @property {Quote[]} [keySentences]
- * @property {{coverage: number, passages: Quote[], unread: string}} [sources]
+ * @property {Sources} [sources]
  * @property {Answer} [answer]
  * @property {boolean} [cutShort]
  * @property {Problem} [problem]
@@ -123,7 +124,7 @@
  *   | {type: "read-pages", range: string}
  *   | {type: "attach", kind: "link" | "file", name: string, url: string}
  *   | {type: "unlock", password: string}
- *   | {type: "call", callId: number, request: PageRequest}
+ *   | {type: "call", callId: number, documentKey: string, request: PageRequest}
  *   | {type: "ask", question: string}
  *   | {type: "show", quote: Quote}} Command
  * @typedef {{type: "show_pages", numbers: number[]} | {type: "draw_page", number: number}

@@ -55,3 +55,7 @@ def test_a_table_with_spans_keeps_its_formulas_and_its_dollars_in_the_reader():
     assert formula.attributes == {"colspan": "2"}
     assert formula.css_first("button").attributes["data-latex"] == "a<b"
     assert prose.inner_html == "$5 to $6"
+
+
+def test_a_function_name_stands_apart_from_its_argument():
+    assert '<mo lspace="0.1em" rspace="0.15em">tan</mo><mi>x</mi>' in render_answer(r"$\tan x$")

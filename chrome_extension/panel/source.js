@@ -10,7 +10,7 @@ byId("detach").onclick = () => send({ type: "detach" });
 /** @param {View} view */
 export function subjectName({ conversation }) {
   const { document: read, attachment } = conversation ?? {};
-  if (attachment?.kind === "screenshots") return "this page";
+  if (attachment?.kind === "screenshots") return "the screenshots";
   return { pdf: "this PDF", picture: "this picture", text: attachment ? "this file" : "this page" }[
     read?.kind ?? "text"
   ];
@@ -21,17 +21,15 @@ export function drawSource(view) {
   const { tab, conversation, host } = view;
   const { document: read, attachment } = conversation ?? {};
   const url = attachment?.url || (read ? conversation?.url : tab.url);
-  const coverage = conversation?.turns.at(-1)?.sources?.coverage;
+  const sources = conversation?.turns.at(-1)?.sources;
+  const coverage = sources && readerOf === null && coverageText(sources);
   byId("title").textContent = byId("title").title = read?.title ?? attachment?.name ?? tab.title ?? "Sidelight";
   if (readerOf !== null) document.title = byId("title").title;
   byId("detach").hidden = !attachment || readerOf !== null;
   const isLocal = attachment?.kind === "file" || url?.startsWith("file:");
   const place = isLocal ? "This computer" : url && new URL(url).hostname;
   const facts = [place, read && sizeOf(read)].filter(Boolean).join(" · ");
-  draw(byId("about"), [facts, coverage], () => [
-    element("span", {}, facts),
-    coverage !== undefined && element("span", {}, coverageText(coverage)),
-  ]);
+  draw(byId("about"), [facts, coverage], () => [element("span", {}, facts), coverage && element("span", {}, coverage)]);
   const notice = [conversation?.captureNotice, read?.notice].filter(Boolean).join(" ");
   const offersVision = Boolean(read?.needs_vision) && !host.hasVision && !host.download;
   draw(byId("reader-notice"), [notice, offersVision], () => [notice && noticeCard(notice, offersVision)]);
@@ -54,7 +52,7 @@ function noticeCard(notice, offersVision) {
 
 /** @param {ReadDocument} read */
 function sizeOf({ kind, pages, words }) {
-  return pages ? `${kind === "pdf" ? "PDF" : "Picture"}, ${counted(pages, "page")}` : counted(words, "word");
+  return pages ? `${kind === "picture" ? "Picture" : "PDF"}, ${counted(pages, "page")}` : counted(words, "word");
 }
 
 /** @param {ReadDocument["pdf_links"]} links */

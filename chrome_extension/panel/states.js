@@ -51,13 +51,20 @@ export function problemCard({ code, message, origin }, view, again = retry) {
     );
   }
   const { attachment, document: read } = view.conversation ?? {};
-  const mayBeDrawn = code === "no_text" && !attachment && !read?.pages;
+  const mayBeDrawn = attachment
+    ? code === "unsupported_source" && attachment.kind === "link"
+    : code === "no_text" && !read?.pages;
   return card(
     "failed",
     "That did not work",
     paragraph(message),
-    mayBeDrawn && button("OCR this page", () => send({ type: "read-screenshots" }), "primary"),
-    code !== "bad_page_range" && button("Try again", again),
+    code !== "bad_page_range" &&
+      element(
+        "div",
+        { className: "choices" },
+        mayBeDrawn && button("OCR this page", () => send({ type: "read-screenshots" }), "primary"),
+        button("Try again", again),
+      ),
     /fetch_failed|file_gone/.test(code) && fileOffer(),
   );
 }

@@ -3,7 +3,7 @@ import { button, draw, element, fromHost, progressBar } from "./dom.js";
 import { problemCard } from "./states.js";
 import { send } from "./worker-link.js";
 
-/** @import {Answer, Quote, Turn, View} from "../types.js" */
+/** @import {Answer, Quote, Sources, Turn, View} from "../types.js" */
 
 const PARTS = ["question", "key-sentences", "answer", "citations", "status"];
 
@@ -79,16 +79,16 @@ function citationList(answer) {
   ];
 }
 
-/** @param {{coverage: number, passages: Quote[]}} sources */
-function seenByModel({ coverage, passages }) {
-  const summary = element("summary", {}, coverageText(coverage));
-  return element("details", {}, summary, ...passages.map((quote) => quoteButton(quote)));
+/** @param {Sources} sources */
+function seenByModel(sources) {
+  const summary = element("summary", {}, coverageText(sources));
+  return element("details", {}, summary, ...sources.passages.map((quote) => quoteButton(quote)));
 }
 
-/** @param {number} coverage */
-export function coverageText(coverage) {
+/** @param {Sources} sources */
+export function coverageText({ coverage, unread }) {
   const share = coverage >= 1 ? "all" : coverage < 0.01 ? "under 1%" : `${Math.min(Math.round(coverage * 100), 99)}%`;
-  return `The model saw ${share} of the text`;
+  return `The model saw ${share} of the ${unread ? "pages read by then" : "text"}`;
 }
 
 /** @param {Quote} quote @param {number} [number] */

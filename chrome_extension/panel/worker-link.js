@@ -10,6 +10,7 @@ export const readerOf = query.has("reader") ? Number(query.get("reader")) : null
 /** @type {chrome.runtime.Port | null} */
 let port = null;
 let tabId = -1;
+let documentKey = "";
 /** @type {Map<number, PromiseWithResolvers<any>>} */
 const calls = new Map();
 let lastCall = 0;
@@ -19,9 +20,12 @@ export async function connect(onUpdate, start) {
   const { id: windowId } = await chrome.windows.getCurrent();
   port = chrome.runtime.connect({ name: JSON.stringify({ windowId, readerOf, start }) });
   port.onMessage.addListener((/** @type {Update} */ update) => {
-    if (update.type === "view") tabId = update.view.tab.id;
+    if (update.type === "view") {
+      tabId = update.view.tab.id;
+      documentKey = update.view.conversation?.document?.key ?? "";
+    }
     if (update.type !== "reply") onUpdate(update);
-    else if (update.problem) calls.get(update.callId)?.reject(new Error(update.problem.message));
+    else if (update.problem) calls.get(update.callId)?.reject(Object.assign(new Error(), update.problem));
     else calls.get(update.callId)?.resolve(update.result);
   });
   port.onDisconnect.addListener(() => {
@@ -43,6 +47,7 @@ export function call(request) {
   const callId = ++lastCall;
   const outcome = Promise.withResolvers();
   calls.set(callId, outcome);
-  if (!send({ type: "call", callId, request })) outcome.reject(new Error("Sidelight is restarting. Try again."));
+  const isSent = send({ type: "call", callId, documentKey, request });
+  if (!isSent) outcome.reject(new Error("Sidelight is restarting. Try again."));
   return outcome.promise.finally(() => calls.delete(callId));
 }

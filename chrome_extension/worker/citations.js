@@ -39,8 +39,9 @@ export async function showInPage(tabId, quote) {
  * @returns {Promise<boolean>} False where the viewer could not show it.
  */
 export async function showInViewer(tabId, { page, find, searchable }) {
-  const current = (await chrome.tabs.get(tabId)).url ?? "";
-  if (!searchable || !/^(http|file)/.test(current) || !(await stillServesPdf(current))) return false;
+  const { url: current = "", incognito } = await chrome.tabs.get(tabId);
+  // The check would go out with the ordinary profile's cookies.
+  if (incognito || !searchable || !/^(http|file)/.test(current) || !(await stillServesPdf(current))) return false;
   const text = encodeURIComponent(find.normalize("NFKC").split("\n")[0].trim()).replaceAll("-", "%2D");
   const url = `${current.split("#")[0]}#page=${page}${text && `:~:text=${text}`}`;
   if (url !== current) await Promise.all([nextUrlChange(tabId), chrome.tabs.update(tabId, { url })]);

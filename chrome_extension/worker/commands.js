@@ -34,7 +34,7 @@ export async function carryOut(tabId, command, asker) {
       return checkHost();
     case "get-model":
       await getModel(command.kind);
-      return command.kind === "vision" && hostState.hasVision && readPages(tabId);
+      return command.kind === "vision" && hostState.hasVision && readAgain(tabId);
     case "stop-download":
       return stopDownload();
     case "attach":
@@ -49,6 +49,13 @@ export async function carryOut(tabId, command, asker) {
       return stopReading(tabId);
     case "retry":
       return tryAgain(tabId, conversation);
+    case "call": {
+      const outcome = await answerCall(tabId, conversation, command).then(
+        (result) => ({ result }),
+        (error) => ({ problem: asProblem(error) }),
+      );
+      return asker.reply({ type: "reply", callId: command.callId, ...outcome });
+    }
   }
   if (!conversation) throw passageGone();
   switch (command.type) {
@@ -62,16 +69,22 @@ export async function carryOut(tabId, command, asker) {
       conversation.showsReader = command.toReader;
       if (command.toReader) keepReading(tabId, conversation);
       return save(tabId);
-    case "call": {
-      const outcome = await requestAbout(tabId, conversation, command.request, new AbortController()).then(
-        (result) => ({ result }),
-        (error) => ({ problem: asProblem(error) }),
-      );
-      return asker.reply({ type: "reply", callId: command.callId, ...outcome });
-    }
     case "show":
       return show(tabId, conversation, command.quote, asker);
   }
+}
+
+/** @param {number} tabId @param {Conversation | undefined} conversation @param {Command & {type: "call"}} call */
+async function answerCall(tabId, conversation, { documentKey, request }) {
+  if (!conversation || conversation.document?.key !== documentKey) {
+    throw new Failure("replaced", "That document is no longer open.");
+  }
+  return requestAbout(tabId, conversation, request, new AbortController());
+}
+
+/** @param {number} tabId */
+function readAgain(tabId) {
+  return conversations.get(tabId)?.document?.needs_vision && readPages(tabId);
 }
 
 /** @param {number} tabId @param {Conversation | undefined} conversation */

@@ -1,17 +1,28 @@
 // Fetches a PDF or picture that the user pointed at, with their cookies.
+import { fetchAsPage } from "../page/fetching.js";
 import { Failure } from "./problems.js";
 
-/** @param {string} url @param {AbortSignal} signal @returns {Promise<Blob>} */
-export async function fetchFile(url, signal) {
+/** @param {number} tabId @param {string} url @param {AbortSignal} signal @returns {Promise<Blob>} */
+export async function fetchFile(tabId, url, signal) {
   if (!/^(https?|file|blob|data):/.test(url)) throw new Failure("fetch_failed", "This link does not lead to a file.");
+  const { incognito } = await chrome.tabs.get(tabId);
+  // The worker's cookies and cache are those of the ordinary profile, and a page's blobs are its own.
+  const fromTab = (incognito ? /^(blob:)?http/ : /^blob:http/).test(url) && (await fetchInTab(tabId, url));
   try {
-    const response = await fetch(url, { credentials: "include", cache: "no-cache", signal });
+    const credentials = incognito ? "omit" : "include";
+    const response = await fetch(fromTab || url, { credentials, cache: incognito ? "no-store" : "no-cache", signal });
     if (response.ok) return await response.blob();
     throw new Failure("fetch_failed", `The site would not send the file (HTTP ${response.status}).`);
   } catch (error) {
     signal.throwIfAborted();
     throw error instanceof Failure ? error : await whyUnreachable(url);
   }
+}
+
+/** @param {number} tabId @param {string} url */
+async function fetchInTab(tabId, url) {
+  const injected = chrome.scripting.executeScript({ target: { tabId }, func: fetchAsPage, args: [url] });
+  return (await injected.catch(() => []))[0]?.result;
 }
 
 /** A failed fetch does not say whether access or the network was missing. @param {string} url */

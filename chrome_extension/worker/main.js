@@ -25,7 +25,7 @@ chrome.action.onClicked.addListener(async (tab) => {
   if (tab.id === undefined || subjectTabId(tab.id) !== tab.id) return;
   const conversation = conversations.get(tab.id);
   // Opening the panel again is a return to a file that was being read there.
-  if (!wasOpen && conversation?.attachment && conversation.url === tab.url) return;
+  if (!wasOpen && (conversation?.attachment || conversation?.showsReader) && conversation.url === tab.url) return;
   detach(tab.id);
   await summarize(tab.id);
 });

@@ -1,6 +1,7 @@
 // The context menu's items, and what each one points at.
 import { attach, detach, openInReader, readScreenshots } from "./attachments.js";
 import { conversationFor } from "./state.js";
+import { describeTab, hasPages } from "./tab-content.js";
 
 /** @typedef {{id: number, url?: string, title?: string}} Tab */
 
@@ -14,18 +15,17 @@ export function createMenus() {
     chrome.contextMenus.create({ id: "pdf", title: "OCR this PDF", contexts: ["link", "frame"] });
     chrome.contextMenus.create({ id: "image", title: "OCR this image", contexts: ["image"] });
     // No narrower context matches a canvas.
-    chrome.contextMenus.create({
-      id: "page",
-      title: "OCR this page",
-      contexts: ["all"],
-      documentUrlPatterns,
-    });
+    chrome.contextMenus.create({ id: "page", title: "OCR this page", contexts: ["all"], documentUrlPatterns });
   });
 }
 
 /** @param {Tab} tab @param {chrome.contextMenus.OnClickData} menu */
-export function readClicked(tab, menu) {
-  if (menu.menuItemId === "page" && !isInViewer(menu)) return readScreenshots(tab);
+export async function readClicked(tab, menu) {
+  if (menu.menuItemId === "page" && !isInViewer(menu)) {
+    const { type, address } = await describeTab(tab.id).catch(() => ({ type: "", address: "" }));
+    // A tab that shows a file is better read from the file.
+    return hasPages(type) ? openInReader(tab.id, conversationAbout(tab, address, "File")) : readScreenshots(tab);
+  }
   const isImage = menu.menuItemId === "image";
   const url = (isImage ? menu.srcUrl : (menu.linkUrl ?? menu.frameUrl)) ?? "";
   return openInReader(tab.id, conversationAbout(tab, url, isImage ? "Picture" : "PDF"));

@@ -1,4 +1,5 @@
 // Keeps each open panel or popup showing its window's active tab, and each wide reader showing its own.
+import { detach } from "./attachments.js";
 import { carryOut } from "./commands.js";
 import { checkHost } from "./model.js";
 import { changes, conversations, hasMoved, hostState, restored } from "./state.js";
@@ -38,6 +39,7 @@ export async function addPanel(port) {
   const tab = await activeTab(windowId);
   if (purpose || !start || tab?.id === undefined || wideReaderIn(tab.id)) return;
   // A popup closes at any click, so opening it again is a return to the conversation.
+  if (conversations.get(tab.id)?.url !== tab.url) detach(tab.id);
   const conversation = conversations.get(tab.id);
   const isUnderWay = conversation?.document || conversation?.reading;
   if (!conversation || !isUnderWay || hasMoved(conversation, tab)) await summarize(tab.id);

@@ -34,7 +34,7 @@ export async function readPages(tabId, range) {
     if (reply.type === "progress") reading.progress = reply;
     else if (reply.type === "range") reading.numbers = reply.numbers;
     else if (reply.type === "pages_read") reading.read.push(...reply.numbers);
-    announce();
+    save(tabId); // so that the pages stay on screen if the worker is ended
   }
 
   try {

@@ -3,7 +3,7 @@ import { fetchFile } from "./files.js";
 import { request } from "./host.js";
 import { Failure } from "./problems.js";
 import { photograph } from "./screenshots.js";
-import { announce } from "./state.js";
+import { announce, hasMoved } from "./state.js";
 import { describeTab, tabContent } from "./tab-content.js";
 
 /** @import {Attachment, Conversation, ReadDocument} from "../types.js" */
@@ -13,6 +13,10 @@ import { describeTab, tabContent } from "./tab-content.js";
 export const passwords = new WeakMap();
 /** @type {WeakMap<Attachment, Promise<{content: Blob, notice: string}>>} */
 const contents = new WeakMap();
+
+function fileGone() {
+  return new Failure("file_gone", "Sidelight no longer has this. Open it again.");
+}
 
 /**
  * A page is captured every time, since it may have changed. A PDF changes only when its tab is reloaded.
@@ -27,7 +31,11 @@ export async function openSubject(tabId, conversation, signal, hostLostIt = fals
     const url = attachment.kind === "link" && /^(http|file)/.test(attachment.url) ? attachment.url : attachment.name;
     const fields = { url, media_type: "", only_paged: attachment.kind !== "file" };
     conversation.captureNotice = notice;
-    return upload(tabId, conversation, content, fields, signal);
+    return upload(tabId, conversation, content, fields, signal).catch((error) => {
+      // The site may have sent its login page, and may send the file next time.
+      if (attachment.kind === "link" && error.code !== "password_needed") contents.delete(attachment);
+      throw error;
+    });
   }
   const { type, address, loadedAt, loading } = await describeTab(tabId);
   if (known?.pages && conversation.loadedAt === loadedAt && !hostLostIt) return known;
@@ -57,6 +65,7 @@ export async function requestAbout(tabId, conversation, message, { signal, onRep
   const send = () => request({ ...message, document: conversation.document?.key }, { signal, onReply: take });
   const done = await send().catch(async (error) => {
     if (!(error instanceof Failure && error.code === "unknown_document")) throw error;
+    if (hasMoved(conversation, await chrome.tabs.get(tabId))) throw fileGone();
     await openSubject(tabId, conversation, signal, true);
     return send();
   });
@@ -75,24 +84,27 @@ async function upload(tabId, conversation, content, fields, signal) {
 }
 
 /** @param {number} tabId @param {Conversation} conversation @param {Attachment} attachment @param {AbortSignal} signal */
-function contentOf(tabId, conversation, attachment, signal) {
+async function contentOf(tabId, conversation, attachment, signal) {
   async function obtain() {
-    if (attachment.kind === "link") return { content: await fetchFile(attachment.url, signal), notice: "" };
-    const gone = new Failure("file_gone", "Sidelight no longer has this. Open it again.");
+    if (attachment.kind === "link") return { content: await fetchFile(tabId, attachment.url, signal), notice: "" };
     if (attachment.kind === "file") {
-      return { content: await fetchFile(attachment.url, signal).catch(() => Promise.reject(gone)), notice: "" };
+      const content = await fetchFile(tabId, attachment.url, signal).catch(() => Promise.reject(fileGone()));
+      return { content, notice: "" };
     }
     // The tab may show something else by now.
-    if (conversation.document || (await chrome.tabs.get(tabId)).url !== conversation.url) throw gone;
-    const { picture, cutShort } = await photograph(tabId, signal, (fraction) => {
+    if (conversation.document || (await chrome.tabs.get(tabId)).url !== conversation.url) throw fileGone();
+    /** @param {number} fraction */
+    function onProgress(fraction) {
       const progress = { stage: "reading", message: "Taking screenshots", fraction };
       if (conversation.reading?.state === "working") conversation.reading.progress = progress;
       announce();
-    });
+    }
+    // One at a time: a cancelled run still has to scroll back.
+    const { picture, cutShort } = await navigator.locks.request("screen", () => photograph(tabId, signal, onProgress));
     return { content: picture, notice: cutShort ? "The screenshots stop before the end of the page." : "" };
   }
-  const content = contents.get(attachment) ?? obtain();
+  // An earlier attempt fails if its own job is stopped, which must not fail this one.
+  const content = contents.get(attachment)?.catch(obtain) ?? obtain();
   contents.set(attachment, content);
-  content.catch(() => contents.delete(attachment));
   return content;
 }

@@ -10,11 +10,15 @@ import { Failure } from "./problems.js";
 const PARSING_WAIT_MS = 1500;
 const RETRY_MS = 150;
 
+/** @param {string} type */
+export function hasPages(type) {
+  return /^(application\/pdf|image\/(?!svg))/.test(type);
+}
+
 /** @param {number} tabId @param {string} url @param {string} type @param {AbortSignal} signal @returns {Promise<Blob>} */
 export async function tabContent(tabId, url, type, signal) {
   // Chrome's viewer does not give up its bytes, so a PDF is asked for again.
-  if (type === "application/pdf" || /^image\/(?!svg)/.test(type))
-    return new Blob([await fetchFile(url, signal)], { type });
+  if (hasPages(type)) return new Blob([await fetchFile(tabId, url, signal)], { type });
   if (type !== "text/plain" && type !== "text/markdown") return pageHtml(tabId);
   const [{ result }] = await chrome.scripting.executeScript({
     target: { tabId },

@@ -18,6 +18,9 @@ from native_host.progress import Progress
 from native_host.reading.reader import has_pages
 from native_host.source import ReadOptions, Source, check_size
 
+_SVG = "An SVG drawing can be read only from the screen."
+_NOT_PAGED = "This is not a PDF or a picture. If it should be one, log in to its site and try again."
+
 
 class Handlers:
     def __init__(self) -> None:
@@ -56,7 +59,8 @@ class Handlers:
         check_size(len(upload))
         source = Source(request.url, upload, request.media_type, base_url=request.url, captured=True)
         if request.only_paged and upload and not has_pages(source):
-            raise UnsupportedSourceError("This is not a PDF or a picture. If it needs a login, open it in a tab first.")
+            is_svg = b"<svg" in upload[:1024] and b"<html" not in upload[:1024]
+            raise UnsupportedSourceError(_SVG if is_svg else _NOT_PAGED)
         options = ReadOptions(password=request.password, use_cache=not request.private)
         yield {"type": "done", "document": document_view(await self._shelf.open(source, options, settings.load()))}
 

@@ -120,5 +120,8 @@ def _typeset(latex: str, display: bool) -> str:
         element = convert_to_element(source, display="block" if display else "inline")
     except Exception:  # its errors share no base class, and half a formula is normal while streaming
         return f"<code>{escape(latex)}</code>"
+    for name in element.iter("mi"):  # as identifiers, "tan" and "sec" would touch their arguments
+        if len(name.text or "") > 1 and str(name.text).isalpha() and not name.attrib:
+            name.tag, name.attrib = "mo", {"lspace": "0.1em", "rspace": "0.15em"}
     mathml = re.sub(r"&amp;(?=#x[0-9A-Fa-f]+;)", "&", ElementTree.tostring(element, encoding="unicode"))
     return nh3.clean(mathml, tags=_MATHML_TAGS, attributes={"*": _MATHML_ATTRIBUTES})

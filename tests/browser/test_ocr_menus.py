@@ -44,6 +44,13 @@ def test_a_picture_on_another_site_asks_for_that_site(desktop, site):
     expect(panel.locator(".block")).to_have_text(BEES[:1])
 
 
+def test_a_picture_in_a_blob_needs_no_further_access(desktop, site):
+    site.add("/scan", picture(BEES[0]), "image/png")
+    show = "fetch('scan').then((reply) => reply.blob()).then((blob) => { shown.src = URL.createObjectURL(blob) })"
+    desktop.open(site.add("/", page(f"{TOP}<img id=shown width=300>"))).evaluate(show)
+    expect(choose_at(desktop, "img").locator(".block")).to_have_text(BEES[:1])
+
+
 def test_a_canvas(desktop, site):
     draw = (
         "const context = document.querySelector('canvas').getContext('2d');"

@@ -23,10 +23,13 @@ def drop(panel, name, data):
 
 def test_a_listed_link_opens_in_the_reader_and_the_page_can_be_returned_to(browser, site, model, tmp_path):
     model.scripts = [BEES[0], FACT]
-    site.add("/bee%20notes.pdf", pdf([*BEES, FACT]), "application/octet-stream")
+    site.add("/bee%20notes.pdf", page("Log in first"))
     panel = browser.summarize(site.add("/", page(f'<p>{BEES[0]}</p><a href="bee notes.pdf">The notes</a>')))
     summary(panel)
     panel.get_by_role("link", name="The notes").click()
+    expect(panel.locator("#reader")).to_contain_text("not a PDF")
+    site.add("/bee%20notes.pdf", pdf([*BEES, FACT]), "application/octet-stream")
+    panel.get_by_role("button", name="Try again").click()
     expect(panel.locator(".block")).to_have_text([*BEES, FACT])
 
     panel.get_by_label("Pages").fill("9")
@@ -45,6 +48,28 @@ def test_a_listed_link_opens_in_the_reader_and_the_page_can_be_returned_to(brows
     expect(panel.locator(".block.marked")).to_have_text(FACT)
     panel.get_by_label("Back to this tab").click()
     expect(answer_of(panel.locator("article"))).to_have_text(BEES[0])
+
+
+def test_a_reader_keeps_to_its_document_whatever_the_tabs_do(browser, site, model):
+    texts = [f"{BEES[number % 4]} So says keeper {number}." for number in range(60)]
+    panel = browser.summarize(site.add("/bees.pdf", pdf(texts), PDF))
+    summary(panel)
+    # Another tab comes to the front while most pages are still to be fetched.
+    open_a_tab = "(_, observer) => { observer.disconnect(); chrome.tabs.create({}) }"
+    panel.evaluate(f"new MutationObserver({open_a_tab}).observe(pages, {{ childList: true }})")
+    expect(panel.locator("#reading")).to_be_hidden()
+    panel.get_by_role("button", name="Reader").click()
+    expect(panel.locator("#state")).to_contain_text("No access")
+    browser.tab.bring_to_front()
+    expect(panel.locator(".block")).to_have_text(texts)
+
+    browser.open(site.add("/", bees_page()))
+    (host,) = browser.hosts()
+    host.kill()
+    wait_for(lambda: not host.is_running())
+    panel.get_by_role("button", name="Compare").first.click()
+    expect(panel.locator("#toast")).to_contain_text("no longer has this")
+    expect(panel.locator("header")).to_contain_text("60 pages")
 
 
 def test_a_citation_in_a_scan_is_shown_on_the_picture_of_its_page(browser, site, model):
