@@ -20,6 +20,8 @@ LEGIBLE = 0.62
 _GREEK_WORD = re.compile("[α-ω]{3}")
 _SPACE = 0.3
 _MISPLACED = 0.12
+_PALE_LETTER = 60
+"""Grey levels from the ground."""
 _RULED = 0.93
 _SURE_GAP = 0.55
 """In strip heights: a gap this wide parts words even where the recogniser gives no space."""
@@ -110,12 +112,11 @@ def spans_of(cut: Cut, reading: Reading) -> list[Span]:
     gaps = _gaps_between(cut, places[shown], np.diff(shown) > 1)
     spaced = [end - start for (start, end), pair in zip(gaps, pairwise(shown), strict=True) if pair[1] > pair[0] + 1]
     usual = median(spaced) if len(spaced) >= 3 else cut.height
-    letter = 0.7 * percentile(np.diff(places[shown]), 50) if len(shown) > 3 else 0
     spans, first = [], shown[0]
     for (start, end), (before, after) in zip(gaps, pairwise(shown), strict=True):
-        # On a busy ground, letters can be missing from the ink.
-        gap = end - start if after > before + 1 else min(end - start, places[after] - places[before] - letter)
-        if _parts_words(reading, before, after, gap / cut.height, usual / cut.height):
+        if _parts_words(reading, before, after, (end - start) / cut.height, usual / cut.height) and (
+            after > before + 1 or _is_bare(cut, start, end)
+        ):
             spans.append(Span(_unspaced(reading, first, before), left, start, min(reading.scores[first : before + 1])))
             first, left = after, end
     return [*spans, Span(_unspaced(reading, first, shown[-1]), left, right, min(reading.scores[first : shown[-1] + 1]))]
@@ -132,6 +133,13 @@ def _extent(cut: Cut, first: float, last: float) -> tuple[float, float]:
     left = max([0, first - reach, *(end for start, end in blanks if end < first + 0.1 * cut.height)])
     right = min([cut.width, last + reach, *(start for start, end in blanks if start > last - 0.1 * cut.height)])
     return float(left), float(max(right, left + 1))
+
+
+def _is_bare(cut: Cut, start: float, end: float) -> bool:
+    """On a busy ground, a pale letter can be missing from the ink."""
+    edge = (end - start) / 6
+    blank = cut.pixels[cut.height // 4 : cut.height * 3 // 4, int(start + edge) : int(end - edge) + 1]
+    return not blank.size or int(np.ptp(blank)) < _PALE_LETTER
 
 
 def _unspaced(reading: Reading, first: int, last: int) -> str:

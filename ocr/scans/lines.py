@@ -25,7 +25,9 @@ _MARKER = re.compile(r"\W|[(\[]?(?:[\d.]{1,6}|[A-Za-z]|[ivx]{1,4})[.)\]、]|[\d.
 """What stands before the gap in an item of a list."""
 _SAME_SIZE = 1.13
 _BOLD = 1.27
-_TYPED_LETTERS = 14
+# In letters.
+_EVEN_LINE = 8
+_EVEN_PASSAGE = 22
 
 
 class Index:
@@ -143,20 +145,24 @@ def steady_sizes(sizes: Sequence[float], weights: Sequence[int]) -> list[float]:
 
 
 def settle_faces(runs: Sequence[Run]) -> list[Run]:
-    """A few letters fall on a grid by chance, so they count as typed only near a line that surely is."""
-    typed = Index([run.box for run in runs if _is_typed(run)])
-    return [
-        _with_face(run, mono=_is_typed(run) or (run.is_code and bool(typed.touching(run.box.grown(3 * run.size)))))
-        if any(seen.word.mono for seen in run.seen)
-        else run
-        for run in runs
-    ]
+    """A few letters fall on a grid by chance, so a face is a typewriter's only if many near each other do."""
+    long = [run for run in runs if _is_even(run) and _letters(run) >= _EVEN_LINE]
+    index = Index([run.box for run in long])
+
+    def is_typed(run: Run) -> bool:
+        near = index.numbers(run.box.grown(4 * run.size)) if _is_even(run) else []
+        return sum(_letters(long[number]) for number in near) >= _EVEN_PASSAGE
+
+    return [_with_face(run, mono=is_typed(run)) if any(seen.word.mono for seen in run.seen) else run for run in runs]
 
 
-def _is_typed(run: Run) -> bool:
+def _is_even(run: Run) -> bool:
+    return sum(len(seen.word.text) + 1 for seen in run.seen if seen.word.mono) > 0.6 * len(run.text)
+
+
+def _letters(run: Run) -> int:
     """Digits prove nothing, being of one width in any face."""
-    texts = [seen.word.text for seen in run.seen if seen.word.mono]
-    return sum(map(str.isalpha, "".join(texts))) >= _TYPED_LETTERS and len(" ".join(texts)) > 0.6 * len(run.text)
+    return sum(map(str.isalpha, run.text))
 
 
 def _with_face(run: Run, *, mono: bool) -> Run:
@@ -164,7 +170,7 @@ def _with_face(run: Run, *, mono: bool) -> Run:
     settled, reached = [], -math.inf
     for seen in run.seen:
         word = seen.word
-        touches = mono and word.box.left - reached < 0.1 * run.size
+        touches = mono and word.text[0] in "([" and word.box.left - reached < 0.1 * run.size
         settled.append(replace(seen, word=replace(word, mono=mono, joined=word.joined or touches)))
         reached = word.box.right
     return replace(run, seen=tuple(settled))

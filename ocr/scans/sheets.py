@@ -9,7 +9,7 @@ import pymupdf
 
 from ocr.geometry import Box
 from ocr.pdf import tesseract
-from ocr.pdf.pixels import grey_pixels, page_box, scale_range
+from ocr.pdf.pixels import forget_pictures, grey_pixels, page_box, scale_range
 from ocr.scans import formulas
 from ocr.scans.assembly import assemble, in_points
 from ocr.scans.ink import dark_on_light, letter_height, page_ink
@@ -81,6 +81,7 @@ class Scanner:
         if 0 < letters < _SMALL_PRINT and (gain := min(most / scale, 1.3 * _SMALL_PRINT / letters)) > 1.2:
             scale, letters = scale * gain, letters * gain
             grey = grey_pixels(page, turn, scale, box)
+        forget_pictures()
         grey = dark_on_light(grey)
         return grey, find_strips(grey, letters, self.networks) if np.ptp(grey) > 12 else [], scale
 

@@ -15,8 +15,9 @@ _LETTER_PIXELS = 7.5
 _LEAST_AREA = 360_000
 _MOST_AREA = 6_000_000
 _TILE_WIDTH = 1120
-_TILE_AREA = 850_000
-"""More costs memory, and less makes seams."""
+_ONE_PIECE = 900_000
+"""A larger picture is cut into smaller tiles than this, because its own pixels take memory too."""
+_TILE_AREA = 450_000
 _TILE_MARGIN = 32
 _ON_TEXT = 0.25
 _LEAST_SCORE = 0.45
@@ -124,7 +125,7 @@ def _tiled_map(grey: Pixels, networks: Networks) -> Pixels:
     """In tiles, because the network needs several hundred bytes for each pixel."""
     odds = np.empty(grey.shape, np.float32)
     wide = _even_part(grey.shape[1], _TILE_WIDTH)
-    tall = _even_part(grey.shape[0], _TILE_AREA / wide)
+    tall = _even_part(grey.shape[0], (_ONE_PIECE if grey.size <= _ONE_PIECE else _TILE_AREA) / wide)
     for top in range(0, grey.shape[0], tall):
         for left in range(0, grey.shape[1], wide):
             above, before = min(top, _TILE_MARGIN), min(left, _TILE_MARGIN)

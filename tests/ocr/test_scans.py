@@ -187,11 +187,11 @@ def test_a_listing_is_code_with_its_indents_and_prose_is_not():
     assert "`" not in blocks[0].markdown
 
 
-def words_in(text, places, blanks):
+def words_in(text, places, blanks, strokes=255):
     pixels = np.zeros((30, 200), np.uint8)
     pixels[::2] = 255
     for start, end in blanks:
-        pixels[:, start:end] = 255
+        pixels[1::2, start:end] = strokes
     ink = (pixels == 0).astype(np.uint8)
     cut = Cut(Strip.along(Box(0, 0, 200, 30)), pixels, ink, np.empty((0, 5)))
     reading = Reading(text, tuple(place / 200 for place in places), (1.0,) * len(text))
@@ -205,7 +205,8 @@ def test_a_narrow_letter_reported_from_the_space_stays_in_its_word():
 
 
 def test_a_letter_too_pale_for_the_ink_makes_no_space():
-    assert words_in("POWERFUL", range(20, 180, 20), [(48, 72)]) == ["POWERFUL"]
+    assert words_in("POWERFUL", range(20, 180, 20), [(41, 61)], strokes=160) == ["POWERFUL"]
+    assert words_in("POWERFUL", range(20, 180, 20), [(41, 61)]) == ["PO", "WERFUL"]
 
 
 def test_marks_keep_their_places_across_blank_rows():
