@@ -8,7 +8,8 @@ from ocr.pdf.drawing.marks import Glyph
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff]")
 
 _MIRRORED = dict(zip("()[]{}«»<>", ")(][}{»«><", strict=True))
-_NUMBER = r"%?N(?:[.]?N)*%?"
+_NUMBER = r"[$]?N(?:[.]?N)*[$%]?"
+"""A per cent sign follows its number, on whichever side it is printed."""
 _LEFT_TO_RIGHT_RUN = re.compile(rf"(?:{_NUMBER})?L(?:[^R]*[LN])?|{_NUMBER}")
 _RIGHT_TO_LEFT_RUN = re.compile(r"R(?:[^L]*R)?")
 
@@ -20,11 +21,18 @@ def is_right_to_left(text: str) -> bool:
 def logical_order(glyphs: list[Glyph | None], *, right_to_left: bool) -> list[Glyph | None]:
     """None stands for a space."""
     if right_to_left:
-        return _reversed(glyphs)
+        return _with_word_ends(_reversed(glyphs))
     ordered = list(glyphs)
     for match in _RIGHT_TO_LEFT_RUN.finditer(_classes(glyphs)):
         ordered[match.start() : match.end()] = _reversed(glyphs[match.start() : match.end()])
     return ordered
+
+
+def _with_word_ends(glyphs: list[Glyph | None]) -> list[Glyph | None]:
+    """A word processor may print the space that follows a Latin word on its right, where it parts nothing."""
+    for match in reversed(list(re.finditer("(?<= )L{2,}(?=RR)", _classes(glyphs)))):
+        glyphs.insert(match.end(), None)
+    return glyphs
 
 
 def _reversed(glyphs: list[Glyph | None]) -> list[Glyph | None]:
@@ -57,12 +65,14 @@ def _mend_brackets(glyphs: list[Glyph | None], kept: set[Glyph | None]) -> None:
 
 
 def _classes(glyphs: list[Glyph | None]) -> str:
-    codes = {"R": "R", "AL": "R", "L": "L", "EN": "N", "AN": "N", "CS": ".", "ES": ".", "ET": "%"}
+    codes = {"R": "R", "AL": "R", "L": "L", "EN": "N", "AN": "N", "CS": ".", "ES": ".", "ET": "$"}
     return "".join(
         " "
         if glyph is None
         else "L"
         if glyph.text == "\ufffc"
+        else "%"
+        if glyph.text in "%٪"
         else codes.get(unicodedata.bidirectional(glyph.text[0]), "?")
         for glyph in glyphs
     )

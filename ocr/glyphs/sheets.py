@@ -15,7 +15,7 @@ from ocr.maths.displays import find_displays
 from ocr.maths.doubts import account_for_rules
 from ocr.maths.inline import find_formulas
 from ocr.maths.items import Field
-from ocr.maths.letters import ignore_sans_text
+from ocr.maths.letters import ignore_sans_text, shrink_boxed_scripts
 from ocr.maths.outlines import take_outlines
 from ocr.maths.rows import rows_of
 from ocr.maths.strips import DisplayRow, Strip
@@ -56,6 +56,8 @@ def _typeset_lines(glyphs: list[Glyph], drawing: Drawing) -> tuple[list[Line], l
     """The lines, and the rules and curves that are no part of a formula."""
     ignore_sans_text(glyphs)
     habits = Habits.of(glyphs)
+    if habits.maths_fonts:
+        shrink_boxed_scripts(glyphs)
     field = Field(glyphs)
     bars, symbols = take_outlines(field, drawing.outlines if habits.maths_fonts else [])
     rules = build_structures(field, drawing.rules + bars)

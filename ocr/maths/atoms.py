@@ -69,7 +69,7 @@ def _is_staggered(atom: Atom, glyph: Glyph, raised: bool, gap: float) -> bool:
         return False
     if own:
         return gap > -0.15 and glyph.left - own[-1].right > 0.4 * glyph.size
-    return not raised and not (atom.glyph and atom.glyph.centred)
+    return (not raised or gap > 0.12) and not (atom.glyph and atom.glyph.centred)
 
 
 def _slot(atom: Atom, glyph: Glyph, raised: bool) -> list[Glyph]:

@@ -3,14 +3,14 @@
 from ocr.geometry import Box
 from ocr.maths import symbols
 from ocr.maths.atoms import base_of
-from ocr.maths.items import AXIS, SMALLER, Compound, Field, centre_on, compound, ink_of
+from ocr.maths.items import AXIS, SCRIPT_SIZE, SMALLER, Compound, Field, centre_on, compound, ink_of
 from ocr.maths.latex import write
 from ocr.maths.rows import rows_of
 from ocr.pdf.drawing.marks import Glyph
 
 _WIDE_ACCENTS = {"\u0302": r"\widehat", "\u0303": r"\widetilde", "\u20d7": r"\overrightarrow", "\u0304": r"\overline"}
 _WIDE_ACCENTS |= {"\u0305": r"\overline"}
-_SCRIPT_SIZE, _SCRIPT_FRACTION = 0.7, 0.78
+_SCRIPT_FRACTION = 0.78
 
 
 def take_rule(field: Field, rule: Box) -> bool:
@@ -76,8 +76,8 @@ def _fraction(field: Field, rule: Box, above: list[Glyph], below: list[Glyph]) -
     if any(min(ends) < -0.2 * em or abs(ends[0] - ends[1]) > 0.45 * em for ends in spares):
         return False
     slack = min(sum(ends) for ends in spares) / em
-    clearance = max(rule.top - ink_of(above).bottom, ink_of(below).top - rule.bottom) / em
-    if slack > 0.9 or clearance > 0.95 or rule.height > 0.2 * em:
+    over, under = (rule.top - ink_of(above).bottom) / em, (ink_of(below).top - rule.bottom) / em
+    if slack > 0.9 or max(over, under) > 0.95 or rule.height > 0.2 * em:
         return False
     if _has_cells(above, em) or _has_cells(below, em):
         return False
@@ -88,7 +88,8 @@ def _fraction(field: Field, rule: Box, above: list[Glyph], below: list[Glyph]) -
         return False
     in_line = in_formula or (bool(beside) and (mathematical or slack < 0.3))
     tight = slack < (0.55 if is_mathematical(above) and is_mathematical(below) else 0.3)
-    alone = tight and rule.top - top.y > 0.1 * em and (mathematical or len(above + below) < 7)
+    # An underlined number is nearer to its rule than the next line is.
+    alone = tight and rule.top - top.y > 0.1 * em and (mathematical or (len(above + below) < 7 and under < over + 0.25))
     if not (in_line or alone) or (not in_line and (_runs_on(field, above) or _runs_on(field, below))):
         return False
     whole = compound(
@@ -96,7 +97,7 @@ def _fraction(field: Field, rule: Box, above: list[Glyph], below: list[Glyph]) -
     )
     # A fraction in script-size type stands on a line of larger type, and takes scripts of its own size.
     if em < _SCRIPT_FRACTION * field.body_size or any(em < SMALLER * glyph.size for glyph in beside):
-        whole.size = min(em / _SCRIPT_SIZE, max([field.body_size, *map(_size, beside)]))
+        whole.size = min(em / SCRIPT_SIZE, max([field.body_size, *map(_size, beside)]))
     centre_on(whole, rule.centre_y)
     field.replace(above + below, whole)
     return True

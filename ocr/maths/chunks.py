@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 from ocr.maths import symbols
@@ -68,12 +68,12 @@ def chunks_of(row: Row, habits: Habits) -> list[Chunk]:
 
 def _judged(glyphs: list[Glyph], gap: float, scripts: set[Glyph], habits: Habits) -> list[Chunk]:
     text = "".join([glyph.text for glyph in glyphs])
+    if _LOGO in text:
+        return [Chunk(glyphs, text, gap, "foreign")]
     face = glyphs[0].face
     plain = len(text) > 3 and text.isascii() and text[:-1].isalpha() and text[-1] not in "(=+"
     if plain and not face.maths and face == glyphs[-1].face and glyphs[-1] not in scripts and text not in _NAMES:
         return [Chunk(glyphs, text, gap)]
-    if _LOGO in text:
-        return [Chunk(glyphs, text, gap, "foreign")]
     chunks: list[Chunk] = []
     for foreign, part in _parts(glyphs, scripts):
         level = "".join(glyph.text for glyph in part if glyph not in scripts)
@@ -127,6 +127,11 @@ def is_strong(glyph: Glyph) -> bool:
     )
 
 
+def has_placeholder(glyphs: list[Glyph]) -> bool:
+    """A dot that stands for any argument, as in "f(·)" or a norm."""
+    return any(b.text in "·⋅" and b.face.maths and a.text in "([⟨|‖∥" for a, b in pairwise(glyphs))
+
+
 def _kind(glyphs: list[Glyph], text: str, scripts: set[Glyph], habits: Habits) -> Kind:
     level = [glyph for glyph in glyphs if glyph not in scripts]
     small = [glyph for glyph in glyphs if glyph in scripts]
@@ -134,7 +139,7 @@ def _kind(glyphs: list[Glyph], text: str, scripts: set[Glyph], habits: Habits) -
         return "foreign" if not any(map(is_strong, small)) else "sign"
     if _UNIT.match(text) and not level[-1].face.italic:
         return "word"
-    if any(map(is_strong, level)):
+    if any(map(is_strong, level)) or has_placeholder(level):
         return "maths"
     runs = [
         list(run) for key, run in groupby(glyphs, lambda g: g not in scripts and g.text.isalpha() and g.face) if key

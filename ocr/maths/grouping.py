@@ -36,13 +36,14 @@ def _follows(group: list[DisplayRow], row: DisplayRow, page: Surroundings) -> bo
     lined_up = any(_line_up(part, row) for part in group[-4:])
     if not lined_up and any(not part.sure and part.words and share(part.strips) < 0.5 for part in (above, row)):
         return False
+    # Displays that follow one another are each centred.
+    if abs(above.box.centre_x - row.box.centre_x) < 0.15 * em and row.glyphs[0].text != "⋮":
+        return gap < usual - (0 if lined_up else 0.2 * em)
     if gap < usual and above.box.overlap_x(row.box) > -_STAGGER * em:
         return True
     hanging = _is_link(row.glyphs[0]) and row.box.left > group[0].box.left + em / 2
     unfinished = _is_link(above.glyphs[-1]) and above.glyphs[-1] not in above.strips[-1].row.scripts
-    # Displays that follow one another are each centred.
-    centred = abs(above.box.centre_x - row.box.centre_x) < 0.15 * em and row.glyphs[0].text != "⋮"
-    return (lined_up or hanging or unfinished) and not centred and not _is_interrupted(above, row, page)
+    return (lined_up or hanging or unfinished) and not _is_interrupted(above, row, page)
 
 
 def _is_link(glyph: Glyph) -> bool:

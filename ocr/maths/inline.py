@@ -6,7 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ocr.maths import symbols
-from ocr.maths.chunks import Chunk, Habits, chunks_of
+from ocr.maths.chunks import Chunk, Habits, chunks_of, has_placeholder
 from ocr.maths.items import Compound
 from ocr.maths.rows import Row
 from ocr.pdf.drawing.marks import UNKNOWN, Glyph
@@ -71,7 +71,8 @@ def _bracketed(chunks: list[Chunk]) -> set[int]:
         for place, glyph in enumerate(chunk.glyphs):
             if glyph.text in symbols.OPENING:
                 before = chunks[index - 1] if index else None
-                applied = (chunk.kind == "maths" and place > 0) or (before is not None and _ends_open(before))
+                named = chunk.kind == "maths" or chunk.text[:place] in symbols.FUNCTIONS
+                applied = (named and place > 0) or (before is not None and _ends_open(before))
                 opened.append((index, applied or glyph.centred or (glyph.face.maths and glyph.text not in "([")))
             elif glyph.text in symbols.CLOSING and opened:
                 start, mathematical = opened.pop()
@@ -169,7 +170,7 @@ def _takes_word(chunks: list[Chunk], index: int, *, tight: bool) -> bool:
     if other is b and _starts_open(b) and index + 1 < len(chunks) and a.text[-1:] != ",":
         padded = a.scripted or "(" in a.text[1:] or chunks[index + 1].glyphs[0].centred
         return len(b.text) <= 2 and abs(chunks[index + 1].gap - b.gap) < 0.04 + 0.1 * padded and b.text not in "-–"
-    if other is a and _ends_open(a) and index > 1 and a.text not in symbols.DOTS:
+    if other is a and _ends_open(a) and index > 1 and a.text not in symbols.DOTS and a.text not in symbols.BARS:
         return len(a.text) <= 2 and abs(a.gap - b.gap) < 0.13 and a.text not in "-–"
     return tight and other.kind == "maths" and not other.glyphs[0].face.mono
 
@@ -180,6 +181,8 @@ def _is_formula(group: list[Chunk]) -> bool:
         return True
     if kinds <= {"word", "foreign"}:
         return False
+    if has_placeholder([glyph for chunk in group for glyph in chunk.glyphs]):
+        return True
     text = "".join(chunk.text for chunk in group)
     related = any(character in symbols.RELATIONS for character in text[1:-1])
     operated = any(character in symbols.OPERATORS for character in text[1:-1])

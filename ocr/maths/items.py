@@ -11,6 +11,7 @@ from ocr.pdf.drawing.marks import Face, Glyph
 
 AXIS = 0.25
 """In ems above the baseline: the height of a fraction's bar."""
+SCRIPT_SIZE = 0.7
 SMALLER = 0.87
 """A script is at most this much of the size of its base."""
 

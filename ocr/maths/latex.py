@@ -132,10 +132,8 @@ def _is_word_space(neighbour: Atom | None, gap: float) -> bool:
 
 def _is_prose(word: str, style: str, *, apart: bool) -> bool:
     if style == "textit":
-        return (
-            word == "otherwise"
-            or (apart
-            and (len(word) > 3 or word in symbols.COMMON_WORDS - {"a", "as", "at", "an", "by"}))
+        return word == "otherwise" or (
+            apart and (len(word) > 3 or word in symbols.COMMON_WORDS - {"a", "as", "at", "an", "by"})
         )
     return style == "rm" and (not word.isascii() or len(word) > 3 or (apart and (len(word) > 1 or word == "a")))
 

@@ -1,9 +1,10 @@
 """LaTeX for single characters and for words, in their alphabets and with their accents."""
 
 import unicodedata
+from itertools import pairwise
 
 from ocr.maths import symbols
-from ocr.maths.items import Compound
+from ocr.maths.items import SCRIPT_SIZE, Compound
 from ocr.pdf.drawing.marks import UNKNOWN, Glyph
 
 _STRUCK_OUT = "\u0338"
@@ -80,3 +81,21 @@ def ignore_sans_text(glyphs: list[Glyph]) -> None:
         plain = {face: face._replace(alphabet="") for face in {glyph.face for glyph in sans}}
         for glyph in sans:
             glyph.face = plain[glyph.face]
+
+
+def shrink_boxed_scripts(glyphs: list[Glyph]) -> None:
+    """A subscript typed in an `\\mbox` keeps the size of the text; here it gets that of any other."""
+    y = None
+    for before, glyph in pairwise(glyphs):
+        if y != glyph.y:
+            lowered = before.face.italic and 0.13 < (glyph.y - before.y) / glyph.size < 0.3
+            worded = (
+                lowered
+                and before.text.isalpha()
+                and glyph.text.isalpha()
+                and not (glyph.face.maths or glyph.face.italic)
+            )
+            touches = worded and before.size == glyph.size and abs(glyph.left - before.right) < 0.05 * glyph.size
+            y = glyph.y if touches else None
+        if y is not None:
+            glyph.size *= SCRIPT_SIZE

@@ -13,6 +13,8 @@ _STRETCHY_ARROWS = {"→": r"\xrightarrow", "⟶": r"\xrightarrow", "←": r"\xl
 _STACKED = {(r"\triangle", "="): r"\triangleq", (r"\Delta", "="): r"\triangleq"}
 _CLEARANCE = 0.5
 """In ems: the most room between a symbol and its label."""
+_MOST_LETTERS = 16
+"""Upright ones: a row with more is a line of small print, unless all of it is the label."""
 _WIDEST_LABEL = 9
 """In ems, to each side."""
 
@@ -134,7 +136,8 @@ def _label_row(field: Field, box: Box, em: float, clearance: float, *, upwards: 
     small = [glyph for glyph in around if is_small(glyph) and distance(glyph) > -0.3]
     row = next((row.glyphs for row in rows_of(small, 1.2) if seed in row.glyphs), [])
     label = _centred_part(row, box.centre_x, em, 0.3 if box.height > 2 * em else 0.13)
-    return [] if not label or _is_script(field, label, box) else label
+    in_prose = len(row) > len(label) and sum(g.text.isalpha() and not g.face.italic for g in row) > _MOST_LETTERS
+    return [] if not label or in_prose or _is_script(field, label, box) else label
 
 
 def _centred_part(row: list[Glyph], centre: float, em: float, tolerance: float) -> list[Glyph]:

@@ -19,8 +19,9 @@ _ARROWS |= {"=⇒": "⟹", "⇐=": "⟸", "⇐⇒": "⟺", "⇐=⇒": "⟺", "|=
 _ARROW_PIECES = frozenset("".join(_ARROWS))
 _BRACE_TIPS = {"╰╮╭╯": "⏟", "╭╯╰╮": "⏞"}
 _LEVEL_PIECES = frozenset("⏞⏟⎴⎵╭╮╰╯")
+_ENCIRCLED = {"c": "©", "R": "®", "r": "®"}
 _DOTS = frozenset(".·⋅")
-_SPECIAL = _STACKABLE | _ARROW_PIECES | _LEVEL_PIECES | _DOTS | set(symbols.LARGE) | set("\u0338/∼")
+_SPECIAL = _STACKABLE | _ARROW_PIECES | _LEVEL_PIECES | _DOTS | set(symbols.LARGE) | set("\u0338/∼◯")
 
 
 def assemble(field: Field, rules: set[Box]) -> None:
@@ -35,6 +36,8 @@ def assemble(field: Field, rules: set[Box]) -> None:
             continue
         if glyph.text in "\u0338/∼":
             _overlay(field, glyph)
+        elif glyph.text == "◯":
+            _encircle(field, glyph)
         elif glyph.text in _DOTS:
             _join_dots(field, glyph)
         else:
@@ -62,12 +65,20 @@ def _stack(field: Field, glyphs: list[Glyph]) -> None:
     columns = _chains(sorted(glyphs, key=lambda glyph: glyph.left), lambda a, b: b.left - a.left < 0.3)
     for column in columns:
         for chain in _chains(sorted(column, key=lambda glyph: glyph.top), follows):
+            if all(_is_on_a_line(field, glyph) for glyph in chain):
+                continue
             texts = {glyph.text for glyph in chain}
             whole = next((whole for ends, whole in _STACKS.items() if texts.issuperset(ends)), None)
             if whole := whole or min(texts - _STACK_PIECES - {UNKNOWN}, default="|" if UNKNOWN not in texts else ""):
                 stack = merged(chain, whole)
                 _centre(field, stack)
                 field.replace(chain, stack)
+
+
+def _is_on_a_line(field: Field, glyph: Glyph) -> bool:
+    """The plain brackets of two rows may touch."""
+    near = field.within(*glyph.ink.grown(glyph.size))
+    return glyph.text in "()[]" and any(other.text.isalnum() and abs(other.y - glyph.y) < 0.01 for other in near)
 
 
 def _by_line(glyphs: list[Glyph]) -> list[Glyph]:
@@ -130,6 +141,15 @@ def _overlay(field: Field, mark: Glyph) -> None:
             whole = merged([under], text)
             whole.y = max(under.y, mark.y) - 0.05 * em * (text == "≅")
             field.replace([under, mark], whole)
+            return
+
+
+def _encircle(field: Field, ring: Glyph) -> None:
+    for letter in field.within(*ring.ink):
+        if sign := _ENCIRCLED.get(letter.text):
+            whole = merged([ring, letter], sign)
+            whole.face = letter.face
+            field.replace([ring, letter], whole)
             return
 
 

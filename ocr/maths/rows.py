@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from ocr.maths.items import SMALLER, drop
-from ocr.maths.symbols import LARGE, PRIMES
+from ocr.maths.symbols import CLOSING, LARGE, PRIMES
 from ocr.pdf.drawing.marks import Glyph
 
 LEFT = attrgetter("left")
@@ -120,7 +120,9 @@ def is_level(glyph: Glyph, base: Glyph) -> bool:
 
 
 def _is_least(glyph: Glyph, base: Glyph) -> bool:
-    return base.size < _LEAST_SIZE and glyph.size < _LEAST_SIZE and (base.face.maths or not base.text.isalnum())
+    if base.size > _LEAST_SIZE or glyph.size > _LEAST_SIZE:
+        return False
+    return base.face.maths or base.face.italic or base.text in CLOSING
 
 
 def _level_cost(row: Row, glyph: Glyph, widest_gap: float) -> float | None:
@@ -144,7 +146,7 @@ def _script_cost(row: Row, glyph: Glyph) -> float | None:
         return 0.05 + max(gap, 0)
     least = _SMALLEST_LETTER if glyph.text.isalpha() and not (in_script or glyph.face.maths) else _SMALLEST_SCRIPT
     smaller = least * (latest.size if in_script else em) < glyph.size < SMALLER * em
-    if abs(gap) < 0.15 and _is_least(glyph, last) and abs(glyph.y - last.y) < em / 2:
+    if _is_least(glyph, last) and abs(glyph.left - last.right) < 0.2 * em and -0.7 < (glyph.y - last.y) / em < 0.55:
         smaller = True
     # An extension font may have one size only, so a sum in an exponent is as large as any.
     if not (smaller or glyph.text in PRIMES or (glyph.centred and in_script and abs(gap) < 0.2)):

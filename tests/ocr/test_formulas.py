@@ -87,6 +87,45 @@ def test_the_order_of_drawing_does_not_matter(name):
     assert formulas_in(sheet_of(drawing, bounds).lines) == expected
 
 
+@pytest.mark.parametrize(
+    ("latex", "tag"),
+    [
+        (r"H=\begin{bmatrix} A & B & 0 \end{bmatrix}", ""),
+        (r"\begin{aligned} a_1 &=b+c \\ \vdots & \\ a_n &=d \end{aligned}", ""),
+        (r"\begin{aligned} p &=q+r+s \\ t &=u \end{aligned}", ""),
+        ("z=y+2", ""),
+        (r"\begin{array}{ll} a=1 & b=20 \\ c=300 & d=4 \end{array}", ""),
+        (r"e^{-\frac{x_i^2}{2}}\le\sigma_{\mathrm{tot}}", ""),
+        (r"\boldsymbol{\mathcal{L}}={}^a T_b{}^b T_c", "MCT"),
+        (r"\mathbf{y}=z\quad\text{if and only if}\quad y_k=0", ""),
+        (r"\begin{aligned} F &=a+b+c \\ &+d+e \end{aligned}", "1"),
+        (r"\begin{aligned} U &=\sum_i n_i \\ V &=\frac{\sum_i m_i}{2} \end{aligned}", ""),
+        ("k=m^2", ""),
+    ],
+)
+def test_displays_of_lecture_notes_in_bitmap_fonts(latex, tag):
+    assert (latex, tag) in [(line.words[0].text, line.tag) for line in lines_of("notes") if line.display]
+
+
+def test_a_dot_in_place_of_an_argument_makes_a_formula():
+    assert formulas_in(lines_of("notes"))[-3:] == [r"\operatorname{Norm}(\cdot)", r"[\cdot;\cdot]", r"\|\cdot\|"]
+
+
+def test_prose_in_bitmap_fonts_has_its_styles_and_quotes():
+    words = {(word.text, word.bold, word.italic) for line in lines_of("notes") for word in line.words}
+    assert {("not", True, False), ("new", False, True), ("“it’s", False, False), ("LATEX.”", False, False)} <= words
+
+
+def test_the_names_of_tex_glyphs_overrule_a_wrong_unicode_map():
+    document = pymupdf.open(FIXTURES / "pdftex-modern.pdf")
+    for xref in {font[0] for page in document for font in page.get_fonts() if "CMMI" in font[3]}:
+        table = int(document.xref_get_key(xref, "ToUnicode")[1].split()[0])
+        document.update_stream(table, document.xref_stream(table).replace(b"<03C0>", b"<00C3>"))
+    page = pymupdf.open(stream=document.tobytes())[0]
+    assert "Ã" in page.get_text()
+    assert formulas_in(read_sheet(page).lines)[0] == ALL[0]
+
+
 def test_an_unknown_glyph_makes_its_formula_unread():
     drawing, bounds = first_page("pdftex-modern")
     next(glyph for glyph in drawing.glyphs if glyph.text == "π").text = UNKNOWN

@@ -172,6 +172,8 @@ def test_white_rules_count_only_on_a_shade():
         ("רחא Python 3.11 םע 12.5 ןחבמ", "מבחן 12.5 עם Python 3.11 אחר"),
         ("דוע (ןחבמ) הז", "זה (מבחן) עוד"),
         ("דוע )ןחבמ( הז", "זה (מבחן) עוד"),
+        ("דוע %50 הז", "זה 50% עוד"),
+        ("דועPython הז ןחבמ", "מבחן זה Python עוד"),
         ("they said םלוע םולש to us all", "they said שלום עולם to us all"),
     ],
 )
@@ -185,6 +187,22 @@ def test_right_to_left_text_is_in_reading_order(drawn, read_as):
 
 def test_a_ligature_keeps_its_letters_in_order():
     assert said(placed(("م", 0, 100), ("لا", 10, 100), ("س", 20, 100))) == ["سلام"]
+
+
+def test_a_ring_around_c_is_the_copyright_sign():
+    assert said(placed(("◯", 0, 100), ("c", 1, 100))) == ["©"]
+
+
+def test_underlined_line_numbers_are_no_fraction():
+    content = "".join(text(50, 300 - 12 * n, str(n), size=8) + f"50 {298.5 - 12 * n} 4 0.3 re f\n" for n in range(1, 5))
+    assert read(content) == ["1", "2", "3", "4"]
+
+
+def test_small_print_under_a_relation_is_not_its_label():
+    note = "a note in small print that runs on for a while under the line"
+    for shift in range(12):
+        lines = read(text(130 + shift, 300, "x = 1") + text(50, 291, note, size=8))
+        assert lines[1:] == [note]
 
 
 def test_spread_chinese_has_no_spaces():

@@ -184,14 +184,14 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
             if span.len:
                 items = _TEXT_ITEM.iter_unpack(ctypes.string_at(int(span.items.this), span.len * _TEXT_ITEM.size))
                 frame = Frame.of(matrix_of(span.trm), page_matrix, vertical=bool(span.wmode))
-                self._spans.add(items, self._font(span.font), frame, self._clips[-1].box)
+                self._spans.add(items, self._font(span.font, frame.width), frame, self._clips[-1].box)
             span = span.next
         return self.drawing.glyphs[start:]
 
-    def _font(self, font: Any) -> Font:
+    def _font(self, font: Any, points: float) -> Font:
         address = int(font.this)
         if address not in _fonts:
             if len(_fonts) >= _FONTS_KEPT:
                 del _fonts[next(iter(_fonts))]
-            _fonts[address] = Font(mupdf.FzFont(mupdf.ll_fz_keep_font(font)), font.name, self._document)
+            _fonts[address] = Font(mupdf.FzFont(mupdf.ll_fz_keep_font(font)), font.name, self._document, points)
         return _fonts[address]

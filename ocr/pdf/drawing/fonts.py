@@ -11,6 +11,7 @@ from pymupdf import mupdf
 
 from ocr.geometry import Box
 from ocr.pdf.drawing import names
+from ocr.pdf.drawing.bitmaps import Size, identify
 from ocr.pdf.drawing.faces import draws_pictures, font_face, is_symbol_font, is_tex_text_font, styled
 from ocr.pdf.drawing.marks import UNKNOWN, Face, Outline, bounds
 from ocr.pdf.drawing.outlines import glyph_contours, glyph_ink
@@ -27,7 +28,7 @@ _PARTS = {"ℏ": "\u0335", "↦": "⇥"}
 """Some fonts give the name of a whole symbol to the stroke that completes it."""
 _THINNEST_SYMBOL = 0.2
 _NO_INK = Box(0, 0, 0, 0)
-_LOWEST_LETTER = 0.3
+_LOWEST_LETTER = 0.4
 _TRACED_EM = 10
 _LETTER_WIDTH = 0.52
 """In ems, of a typical letter."""
@@ -47,13 +48,16 @@ class Shape(NamedTuple):
 
 
 class Font:
-    def __init__(self, font: Any, name: str, document: Any) -> None:
+    def __init__(self, font: Any, name: str, document: Any, points: float) -> None:
+        """`points` is the size at which it is first used."""
         self._font = font
         self.shapes: dict[tuple[int, int], Shape] = {}
         type3 = _TYPE3_OBJECT.search(name)
         self._bitmap = False
-        if type3:
-            name = self._type3_name(document, int(type3[1]))
+        self._tex_names: dict[int, str] = {}
+        self.em = 1.0
+        if type3 or mupdf.fz_font_t3_procs(font):
+            name = self._learn_type3(_described_name(document, int(type3[1])) if type3 else "", name, points)
         self.face = font_face(
             name,
             bold=bool(mupdf.fz_font_is_bold(font)),
@@ -61,11 +65,10 @@ class Font:
             mono=bool(mupdf.fz_font_is_monospaced(font)),
         )
         self.draws_pictures = draws_pictures(self.face)
-        self.em = self._type3_em() if type3 else 1.0
 
     def learn(self, glyph: int, unicode: int, code: int) -> Shape:
         ink = self._ink(glyph)
-        name = mupdf.fz_get_glyph_name2(self._font, glyph)
+        name = self._tex_names.get(glyph) or mupdf.fz_get_glyph_name2(self._font, glyph)
         text, face = styled(self._character(glyph, unicode, code, name, inked=ink != _NO_INK), self.face)
         if face.maths and (letter := names.styled_letter(name)):
             text, face = letter[0], face._replace(alphabet=letter[1])
@@ -76,7 +79,7 @@ class Font:
         if face.maths or is_symbol_font(face):
             text = text.translate(_MATHS_VARIANTS)
             if text in ("φ", "ϕ"):
-                text = "ϕ" if ink.bottom > _ASCENDER else "φ"
+                text = "ϕ" if max(ink.bottom, -ink.top) > _ASCENDER * self.em else "φ"
         if ink == _NO_INK and text.strip():
             ink = Box(0, 0, mupdf.fz_advance_glyph(self._font, glyph, 0), 0.7 * self.em)
         shape = self.shapes[glyph, unicode] = Shape(text, face, *ink)
@@ -86,7 +89,11 @@ class Font:
         mapped = chr(unicode) if 0 < unicode <= 0x10FFFF else UNKNOWN
         if self.face.font.startswith("CambriaMath") and (glyph in names.CAMBRIA_VARIANTS or unicode == glyph > 0x500):
             mapped = names.CAMBRIA_VARIANTS.get(glyph, UNKNOWN)
-        if self._bitmap and inked and not (is_readable(mapped) and mapped.isalpha()):
+        if glyph in self._tex_names:
+            mapped = UNKNOWN
+        elif self._bitmap and self.face.maths:
+            return UNKNOWN
+        elif self._bitmap and inked and not (is_readable(mapped) and mapped.isalpha()):
             low = self._ink(glyph).height < _LOWEST_LETTER * self.em
             return names.tex_code(glyph, low=low) or (mapped if is_readable(mapped) else UNKNOWN)
         if self.face.maths and name.startswith("epsilon") and code in _TEX_EPSILONS:
@@ -139,19 +146,28 @@ class Font:
     def _ink(self, glyph: int) -> Box:
         return glyph_ink(self._font, glyph) or _NO_INK
 
-    def _type3_name(self, document: Any, number: int) -> str:
-        """Chrome embeds outline fonts as Type 3 and names them in a descriptor."""
-        if not 0 < number < document.xref_length():
-            return ""
-        kind, name = document.xref_get_key(number, "FontDescriptor/FontName")
-        self._bitmap = kind != "name"
-        return str(name).lstrip("/") if kind == "name" else f"Type3-{number}"
+    def _learn_type3(self, described: str, name: str, points: float) -> str:
+        """Gives the font's true name. It may count in any unit, such as a printer's dots."""
+        advances = {code: width for code in range(256) if (width := mupdf.fz_advance_glyph(self._font, code, 0)) > 0}
+        typical = median(advances.values()) if advances else _LETTER_WIDTH
+        self.em = 1.0 if 0.15 < typical < 3 else float(typical / _LETTER_WIDTH)
+        self._bitmap = not described
+        if described:
+            return described
+        inks = ((code, self._ink(code)) for code in range(256))
+        sizes = {code: Size(advances.get(code, 0), ink.top, ink.right, ink.bottom) for code, ink in inks if ink.area}
+        if not (match := identify(sizes, points)):
+            return name
+        self._tex_names, self.em = match.names, match.em
+        return match.font
 
-    def _type3_em(self) -> float:
-        """A Type 3 font may count in any unit, such as a printer's dots."""
-        widths = [width for code in range(256) if (width := mupdf.fz_advance_glyph(self._font, code, 0)) > 0]
-        typical = median(widths) if widths else _LETTER_WIDTH
-        return 1.0 if 0.15 < typical < 3 else float(typical / _LETTER_WIDTH)
+
+def _described_name(document: Any, number: int) -> str:
+    """Chrome embeds outline fonts as Type 3 and names them in a descriptor."""
+    if not 0 < number < document.xref_length():
+        return ""
+    kind, name = document.xref_get_key(number, "FontDescriptor/FontName")
+    return str(name).lstrip("/") if kind == "name" else ""
 
 
 def is_readable(character: str) -> bool:

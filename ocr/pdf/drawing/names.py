@@ -49,7 +49,8 @@ _STYLED_LETTER = re.compile(r"(?:bb)?([A-Za-z])(?:bbb|(cal)|(?<=^bb.))$")
 # Where TeX's text encodings keep what ASCII lacks; bitmap fonts say no more of a glyph than its place.
 _TEX_CODES = {2: "fi", 3: "fl", 11: "ff", 12: "fi", 13: "fl", 14: "ffi", 15: "ffl", 16: "ı", 25: "ß"}
 _TEX_CODES |= {27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl"}
-_TEX_MARKS = {16: "“", 17: "”", 18: "`", 19: "´", 30: "`", 127: "¨", 136: "•", 147: "“", 148: "”", 150: "–", 151: "—"}
+_TEX_MARKS = {16: "“", 17: "”", 18: "`", 19: "´", 21: "–", 22: "—", 30: "`", 127: "¨"}
+_TEX_MARKS |= {136: "•", 147: "“", 148: "”", 150: "–", 151: "—"}
 
 _SYMBOL_CODES = dict(
     enumerate(" !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεϕγηιφκλμνοπθρστυϖωξψζ{|}∼", 0x20)
