@@ -139,7 +139,7 @@ def _kind(glyphs: list[Glyph], text: str, scripts: set[Glyph], habits: Habits) -
         return "foreign" if not any(map(is_strong, small)) else "sign"
     if _UNIT.match(text) and not level[-1].face.italic:
         return "word"
-    if any(map(is_strong, level)) or has_placeholder(level):
+    if any(map(is_strong, level)) or (("·" in text or "⋅" in text) and has_placeholder(level)):
         return "maths"
     runs = [
         list(run) for key, run in groupby(glyphs, lambda g: g not in scripts and g.text.isalpha() and g.face) if key

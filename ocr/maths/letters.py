@@ -87,7 +87,7 @@ def shrink_boxed_scripts(glyphs: list[Glyph]) -> None:
     """A subscript typed in an `\\mbox` keeps the size of the text; here it gets that of any other."""
     y = None
     for before, glyph in pairwise(glyphs):
-        if y != glyph.y:
+        if glyph.y != before.y:
             lowered = before.face.italic and 0.13 < (glyph.y - before.y) / glyph.size < 0.3
             worded = (
                 lowered

@@ -115,7 +115,13 @@ def _place(run: list[Glyph], near: Iterable[Row], rows: dict[Row, None], widest_
 def is_level(glyph: Glyph, base: Glyph) -> bool:
     em, small = (glyph.size, base.size) if glyph.size > base.size else (base.size, glyph.size)
     centred = glyph.centred or base.centred
-    allowed = 0.24 if small > SMALLER * em and (centred or not _is_least(glyph, base)) else 0.13 if centred else 0.09
+    allowed = (
+        0.24
+        if small > SMALLER * em and (em > _LEAST_SIZE or centred or not _is_least(glyph, base))
+        else 0.13
+        if centred
+        else 0.09
+    )
     return abs(drop(glyph, base.y, base.size, centred=base.centred)) <= allowed * em and small > _SMALLEST_SCRIPT * em
 
 

@@ -57,8 +57,8 @@ def identify(sizes: dict[int, Size], unit: float) -> Match | None:
 def _oddness(font: TexFont, points: float) -> float:
     """Small type is wide, as bold type is, so a font is likelier near the size that it was drawn for."""
     design = int(re.sub(r"\D", "", font.name))
-    rare = not re.match(r"CM(?:R|MI|SY|EX)\d", font.name)
-    return 0.05 * abs(log(min(design, 10) / min(max(points, 5), 10))) + 0.012 * rare
+    rarity = 0.015 if not font.name.startswith("CM") else 0.008 * ("B" in font.name)
+    return 0.05 * abs(log(min(design, 10) / min(max(points, 5), 10))) + rarity
 
 
 def _fit(font: TexFont, sizes: dict[int, Size]) -> tuple[float, float]:
