@@ -13,8 +13,6 @@ _EVEN = 0.8
 
 def in_cells(edges: Pixels, middles: Pixels, em: float) -> Pixels | None:
     """The words' edges widened to whole cells, if the marks with these middles stand on a grid."""
-    if not len(middles):
-        return None
     length = cv2.getOptimalDFTSize(round(8 * middles.max() + 20 * em))
     first = round(length / _WIDEST / em)
     beats = np.fft.rfft(np.bincount(middles.astype(int)), length)[first : round(length / _NARROWEST / em)]

@@ -82,7 +82,8 @@ def measure(cut: Cut, spans: Sequence[Span], direction: Direction) -> Run | None
     edges = np.array([(span.left, max(span.right, span.left + 1)) for span in spans])
     middles = found[:, 0] + found[:, 2] / 2
     raised, lowered = _off_baseline(found, cut, baseline, em)
-    cells = in_cells(edges, middles, em) if text.isascii() else None
+    # Letters that have run together leave too few marks to judge by.
+    cells = in_cells(edges, middles, em) if text.isascii() and len(found) > 0.7 * len(text) else None
     mono = cells is not None
     boxes = cut.strip.parts((edges if cells is None else cells) / cut.width, top, bottom)
     for span, box, stroke in zip(spans, boxes, _strokes(cut, spans), strict=True):
