@@ -84,4 +84,5 @@ def _tolerating_failure() -> Iterator[None]:
 @cache
 def _reader_version() -> str:
     """Any change to the reader retires what the old one read."""
-    return sha256(b"".join(file.read_bytes() for file in sorted(Path(ocr.__file__).parent.rglob("*.py")))).hexdigest()
+    files = (file for pattern in ("*.py", "*.json") for file in sorted(Path(ocr.__file__).parent.rglob(pattern)))
+    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
