@@ -45,7 +45,7 @@ def is_ink_drawing(page: pymupdf.Page, turn: float, box: Box) -> bool:
 
 def forget_pictures() -> None:
     """MuPDF keeps up to 256 MB of decoded pictures, and a scan's is never drawn again."""
-    pymupdf.TOOLS.store_shrink(90)  # not all: its small colour tables are slow to make again
+    pymupdf.TOOLS.store_shrink(100)
 
 
 def scale_range(page: pymupdf.Page, box: Box) -> tuple[float, float]:

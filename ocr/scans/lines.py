@@ -27,7 +27,7 @@ _SAME_SIZE = 1.13
 _BOLD = 1.27
 # In letters.
 _EVEN_LINE = 8
-_EVEN_PASSAGE = 16
+_EVEN_PASSAGE = 14
 
 
 class Index:
