@@ -7,6 +7,7 @@ from itertools import groupby
 from native_host.errors import PageRangeError
 
 PageRanges = tuple[tuple[int, int], ...]
+_MOST_RUNS_NAMED = 12
 
 
 def parse_ranges(written: str) -> PageRanges:
@@ -29,6 +30,8 @@ def numbers_in(ranges: PageRanges, page_count: int) -> list[int]:
 def name_pages(numbers: Iterable[int]) -> str:
     """As "page 2" or "pages 1-3, 7"; empty for none."""
     ordered = sorted(set(numbers))
-    runs = ([number for _, number in run] for _, run in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0]))
-    listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])]
+    listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_MOST_RUNS_NAMED])
+    if more := sum(map(len, runs[_MOST_RUNS_NAMED:])):
+        listed += f" and {more} more"
     return listed and f"page{'s' * (len(ordered) > 1)} {listed}"
