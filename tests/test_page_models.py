@@ -71,13 +71,14 @@ def test_a_scanned_formula_stays_unread_until_a_model_works_and_is_then_cached(t
     (result,) = sidelight_json("read", path)
     assert UNREAD_FORMULA in result["markdown"]
     assert "sidelight models get vision" in result["notice"]
+    assert sidelight_json("ask", path, "Why?", "--pack")[0]["notice"] == "A formula on page 1 was not read."
     with ScriptedModel() as remote:
         settings.store("ocr.vision_url", remote.url)
         remote.scripts = [({"error": "Invalid key"}, 401), formula("a")]
         (result,) = sidelight_json("read", path)
         assert UNREAD_FORMULA in result["markdown"]
         assert "ocr.vision_api_key" in result["notice"]
-        sidelight("ask", path, "What did the committee weigh?")
+        assert sidelight_json("ask", path, "What did the committee weigh?")[0]["notice"] == ""
         assert r"$$a\tag{2.1}$$" in model.prompts[0]
     (result,) = sidelight_json("read", path)
     assert (result["notice"], result["pages"][0]["methods"]) == ("", ["scan", "vision"])
@@ -90,7 +91,7 @@ def test_a_server_that_refuses_a_whole_page_names_its_setting(remote):
 
 
 def test_a_loop_is_cut_off_and_the_page_falls_back(remote):
-    remote.scripts = [[*[element("text", "Over and over again, without end.")] * 30, hangs]]
+    remote.scripts = [[element("text", "Over and over again, without end.") * 30, hangs]]
     page = read_whole()
     assert replace(page, notice="") == USUAL
     assert "repeated itself" in page.notice

@@ -5,6 +5,8 @@ import signal
 import stat
 import subprocess
 import sys
+from functools import partial
+from subprocess import PIPE
 
 import pymupdf
 import pytest
@@ -97,7 +99,9 @@ def test_a_damaged_page_is_named_and_a_blank_one_is_not():
 def test_ctrl_c_ends_quietly_and_keeps_the_finished_pages(tmp_path):
     (path := tmp_path / "scan.pdf").write_bytes(pdf([picture(text) for text in BEES * 5]))
     command = [sys.executable, "-m", "native_host.cli", "read", path, path]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    # A test run in the background would pass on that it ignores Ctrl-C.
+    listens = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True, preexec_fn=listens) as process:
         wait_for(paths.cache_file().exists)
         process.send_signal(signal.SIGINT)
         assert "".join(process.communicate()).strip() == ""

@@ -19,6 +19,7 @@ class Answer:
     text: str = ""
     """With citation marks."""
     words: str = ""
+    notice: str = ""
     citations: dict[Citation, None] = field(default_factory=dict)
     unsupported: list[str] = field(default_factory=list)
 
@@ -28,6 +29,7 @@ class Answer:
         match event:
             case Sources():
                 self.pack = event.pack
+                self.notice = " ".join(filter(None, (document.notice for document in event.documents)))
             case Done():
                 self.done = event
             case Text():
@@ -60,6 +62,7 @@ class Answer:
             ],
             "unsupported": self.unsupported,
             "coverage": round(self.pack.coverage, 4),
+            "notice": self.notice,
             "cut_short": self.done.cut_short,
             "timings": {"first_token_s": self.done.first_token_s, "total_s": self.done.total_s},
         }
