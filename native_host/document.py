@@ -30,6 +30,8 @@ class Document:
     """What went wrong with the whole, and not with one page."""
     pending: tuple[int, ...] = ()
     """Pages of which no text is known yet."""
+    full_text: str = ""
+    """For a paper's abstract page: the address of its PDF."""
 
     @property
     def title(self) -> str:

@@ -1,6 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
+from native_host.reading.html import read_html
 from tests.support.documents import BEES, page
 from tests.support.reading import markdown_of, open_source
 
@@ -100,3 +101,19 @@ def test_pdf_links_are_listed_once():
 
 def test_deep_nesting_loses_nothing():
     assert markdown_of(page("<div>" * 3000 + "At the bottom.")) == "At the bottom."
+
+
+@pytest.mark.parametrize(
+    ("declared", "expected"),
+    [
+        ("https://papers.test/1.pdf", "https://papers.test/1.pdf"),
+        (" ../pdf/1 ", "https://journal.test/pdf/1"),
+        ("file:///tmp/1.pdf", ""),
+        ("javascript:open()", ""),
+        ("http://[", ""),
+        (" ", ""),
+    ],
+)
+def test_an_abstract_page_names_its_full_text(declared, expected):
+    html = page("<p>An abstract.</p>", head=f'<meta name="citation_pdf_url" content="{declared}">')
+    assert read_html(html, "a", "https://journal.test/abs/1").full_text == expected

@@ -22,9 +22,9 @@ def read_html(html: str, name: str, base_url: str = "") -> Document:
     if base := tree.css_first("base[href]"):
         base_url = absolute_url(base.attributes["href"], base_url) or base_url
     title = tree.css_first("head title")
-    pdf_links = _pdf_links(tree, base_url)
+    pdf_links, full_text = _pdf_links(tree, base_url), _full_text(tree, base_url)
     blocks = mark_main_content(_walk(tree, base_url).placed)
-    return Document(name, one_line(title.text()) if title else "", blocks, pdf_links=pdf_links)
+    return Document(name, one_line(title.text()) if title else "", blocks, pdf_links=pdf_links, full_text=full_text)
 
 
 def all_blocks(html: str) -> tuple[Block, ...]:
@@ -38,6 +38,12 @@ def _walk(tree: LexborHTMLParser, base_url: str) -> BlockWalker:
     if tree.body:
         walker.walk(tree.body)
     return walker
+
+
+def _full_text(tree: LexborHTMLParser, base_url: str) -> str:
+    declared = tree.css('meta[name="citation_pdf_url" i]')
+    urls = (absolute_url((meta.attributes.get("content") or "").strip(), base_url) for meta in declared)
+    return next((url for url in urls if re.match(r"https?://[^/]", url, re.IGNORECASE)), "")
 
 
 def _pdf_links(tree: LexborHTMLParser, base_url: str) -> tuple[Link, ...]:
