@@ -73,8 +73,7 @@ def _text(lines: list[str], *, alone: bool) -> Iterator[Piece]:
     is_running_head = column_lines == len(lines) == 1 and not laid_out[0].isdigit()
     unwrapped = _unwrapped([" ".join(line.split()) for line in lines])
     for nth, line in enumerate(unwrapped, 1):
-        is_tail = nth == len(unwrapped) > 1 and len(line) < 80
-        yield Piece(_paragraph(line), alone=alone, fixed=is_verse or is_running_head or is_tail)
+        yield Piece(_paragraph(line), alone=alone, last=nth == len(unwrapped) > 1, fixed=is_verse or is_running_head)
 
 
 def _paragraph(line: str) -> Block:

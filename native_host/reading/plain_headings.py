@@ -42,8 +42,10 @@ class Piece:
     """Above 0 when it is underlined or marked as a heading."""
     alone: bool = False
     """Blank lines stand on both sides."""
+    last: bool = False
+    """It ends a paragraph of several lines, as a town ends an address."""
     fixed: bool = False
-    """Verse, a line set in columns, or a short last line of several: neither a heading nor the prose under one."""
+    """Verse, or a line set in columns: neither a heading nor the prose under one."""
 
 
 def mark_headings(pieces: Sequence[Piece]) -> tuple[Block, ...]:
@@ -140,6 +142,8 @@ def _is_listed(pieces: Sequence[Piece], at: int) -> bool:
 
 def _is_over_prose(pieces: Sequence[Piece], at: int) -> bool:
     following = pieces[at + 1].block
+    if pieces[at].last:
+        return bool(_division(pieces[at - 1]))
     return pieces[at].alone or (following.kind == "paragraph" and not following.text[0].islower())
 
 
