@@ -23,7 +23,8 @@ def read_html(html: str, name: str, base_url: str = "") -> Document:
         base_url = absolute_url(base.attributes["href"], base_url) or base_url
     title = tree.css_first("head title")
     pdf_links, full_text = _pdf_links(tree, base_url), _full_text(tree, base_url)
-    blocks = mark_main_content(_walk(tree, base_url).placed)
+    walker = _walk(tree, base_url)
+    blocks = mark_main_content(walker.placed, walker.regions)
     return Document(name, one_line(title.text()) if title else "", blocks, pdf_links=pdf_links, full_text=full_text)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborNode
 
 from native_host.reading.links import absolute_url
+from native_host.reading.regions import Attributes, PlacedBlock, Region
 from native_host.reading.tables import cell_of, holds_data, table_rows
 from ocr.blocks import Block, BlockKind
 from ocr.spans import Span, code_markdown, inert_latex, markdown_text, plain_text
@@ -30,31 +31,13 @@ _SCRIPTS = {
 }
 _DEEPEST = 200
 
-Attributes = dict[str, str | None]
-
-
-@dataclass(eq=False, slots=True)
-class Region:
-    """A block-level element."""
-
-    tag: str
-    attributes: Attributes
-    parent: "Region | None"
-    items: int = 0
-    """For a list: the number of its latest item."""
-
-
-@dataclass(frozen=True, slots=True)
-class PlacedBlock:
-    block: Block
-    region: Region
-    link_chars: int
-
 
 @dataclass
 class BlockWalker:
     base_url: str
     placed: list[PlacedBlock] = field(default_factory=list)
+    regions: list[Region] = field(default_factory=list)
+    """Those that hold a block, each before its descendants."""
     _spans: list[Span] = field(default_factory=list)
     _region: Region = field(default_factory=lambda: Region("html", {}, None))
     _anchor: str | None = None
@@ -106,7 +89,8 @@ class BlockWalker:
     def _block_element(self, node: LexborNode, tag: str, attributes: Attributes, style: Span, depth: int) -> None:
         self._flush()
         outer, level, indent = self._region, self._level, self._indent
-        self._region = Region(tag, attributes, outer)
+        self._region = Region(tag, attributes, outer, start=len(self.placed))
+        self.regions.append(self._region)
         self._anchor = attributes.get("data-at") or self._anchor
         self._level = _HEADING_LEVELS.get(tag, level)
         if tag == "ol" and (start := attributes.get("start") or "").isdecimal():
@@ -124,6 +108,9 @@ class BlockWalker:
             self._flush()
         if tag == "li":
             self._bullet = ""
+        self._region.end = len(self.placed)
+        if self._region.start == self._region.end:
+            self.regions.pop()
         self._region, self._level, self._indent = outer, level, indent
 
     def _line_break(self) -> None:
@@ -188,7 +175,7 @@ class BlockWalker:
 
     def _add(self, kind: BlockKind, text: str, markdown: str, link_chars: int = 0) -> None:
         block = Block(kind, text, markdown, level=self._level if kind == "heading" else 0, anchor=self._anchor)
-        self.placed.append(PlacedBlock(block, self._region, link_chars))
+        self.placed.append(PlacedBlock(block, len(self.placed), self._region, link_chars))
         self._bullet = ""
 
 

@@ -2,82 +2,127 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
-from native_host.reading.html_blocks import PlacedBlock, Region
+from native_host.reading.furniture import without_furniture
+from native_host.reading.records import find_records, is_post, teasers, without_labels
+from native_host.reading.regions import (
+    PROSE_LENGTH,
+    PlacedBlock,
+    Region,
+    covered,
+    headline,
+    inside,
+    length,
+    outside,
+    prose,
+    tally,
+)
 from ocr.blocks import Block
 
-_FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "dialog", "menu", "button", "form", "figcaption"})
-_FURNITURE_ROLES = frozenset("navigation banner contentinfo complementary search dialog alertdialog menu".split())
-_FURNITURE_NAMES = re.compile(
-    r"\b(?:nav|navbar|navbox|navigation|menu|sidebar|footer|masthead|breadcrumbs?|cookies?|consent|share|sharing"
-    r"|social|related|recommended|newsletter|subscribe|signup|promo|ads?|advert\w*|sponsored|popup|modal|toolbar"
-    r"|pagination|toc|skip|comments?|signature|byline|caption|tags|login)\b"
-)
-# An element that holds this much of the page's prose is a wrapper or the content, whatever it is called.
-_WRAPPER_SHARE = 0.6
 # The content's container is the deepest element that holds this much of the remaining prose.
 _CONTAINER_SHARE = 0.8
-_PROSE_LENGTH = 80
+# Records are the content when they hold this many times the prose around them. Other than posts, they need the
+# larger ratio to decide where the content lies, since most pages carry a grid of links to others.
+_RECORDS_RATIO = 2
+_LISTING_RATIO = 8
+_ARTICLE_LENGTH = 1000
+_FEWEST_TITLES = 8
+_LINKED_TITLE_LENGTH = 30
+_PRICE = re.compile(r"[$€£¥₹₩₽]\s?\d|\d\s?[$€£₽円元]")
+_PRICE_LENGTH = 30
+_PRICE_DISTANCE = 12
 
 
-def mark_main_content(placed: Sequence[PlacedBlock]) -> tuple[Block, ...]:
-    prose, total = _prose_by_region(placed)
-    furniture = {region for region in prose if prose[region] < total * _WRAPPER_SHARE and _is_furniture(region)}
-    candidates = [each for each in placed if furniture.isdisjoint(_lineage(each.region))]
-    container = _container(candidates)
-    main = {
-        id(each) for each in candidates if container and container in _lineage(each.region) and not _is_link_row(each)
-    }
-    if not main:
-        return tuple(each.block for each in placed)
-    if headline := next((each for each in candidates if each.block.level == 1 and not each.link_chars), None):
-        main.add(id(headline))
-    return tuple(each.block if id(each) in main else replace(each.block, main=False) for each in placed)
+def mark_main_content(placed: Sequence[PlacedBlock], regions: Sequence[Region]) -> tuple[Block, ...]:
+    """`regions` are those that hold a block, each before its descendants."""
+    main = _main_indexes(without_furniture(placed, regions), regions) if placed else set()
+    return tuple(each.block if each.index in main or not main else replace(each.block, main=False) for each in placed)
 
 
-def _lineage(region: Region | None) -> Iterator[Region]:
-    while region:
-        yield region
-        region = region.parent
+def _main_indexes(blocks: Sequence[PlacedBlock], regions: Sequence[Region]) -> set[int]:
+    title, records = headline(blocks), find_records(blocks, regions)
+    weighed = blocks
+    if body := _running_text(outside(blocks, records)):
+        # However many teasers follow an article, they do not make its page a listing.
+        after = {each for each in records if each.start >= body.end and not is_post(each)}
+        weighed, records = outside(blocks, teasers(blocks, after)), [each for each in records if each not in after]
+    if _outweigh(records, blocks, _LISTING_RATIO) or _outweigh(list(filter(is_post, records)), blocks, _RECORDS_RATIO):
+        blocks = _with_introduction(blocks, _container(blocks, regions, records), title)
+    elif title and (price := _price_under(title, blocks)):
+        shop = next(each for each in _container(weighed, regions).lineage() if each.holds(title))
+        is_one_product = not any(each.holds(price) for each in records)
+        others = [each for each in records if is_one_product and each.start > price.index]
+        blocks = outside(inside(blocks, [shop]), teasers(blocks, others))
+    else:
+        container = _container(weighed, regions)
+        blocks = _with_introduction(blocks, container, title if _outweigh(records, blocks, _RECORDS_RATIO) else None)
+    main = {each.index for each in _without_repeated_quotes(_without_controls(blocks, records), regions)}
+    return main | {title.index} if main and title and not title.link_chars else main
 
 
-def _prose_by_region(placed: Iterable[PlacedBlock]) -> tuple[Counter[Region], int]:
-    prose: Counter[Region] = Counter()
-    total = 0
-    for each in placed:
-        length = max(len(each.block.text) - each.link_chars, 0)
-        weight = length if length >= _PROSE_LENGTH else length // 3
-        total += weight
-        for region in _lineage(each.region):
-            prose[region] += weight
-    return prose, total
+def _with_introduction(
+    blocks: Sequence[PlacedBlock], container: Region, title: PlacedBlock | None
+) -> list[PlacedBlock]:
+    above = (each for each in blocks if title and title.index < each.index < container.start)
+    return [*(each for each in above if prose(each) >= PROSE_LENGTH), *inside(blocks, [container])]
 
 
-def _container(candidates: Sequence[PlacedBlock]) -> Region | None:
-    prose, total = _prose_by_region(candidates)
-    sizes = Counter(region for each in candidates for region in _lineage(each.region))
-    holders = (
-        region
-        for region, weight in prose.items()
-        if weight >= total * _CONTAINER_SHARE and (sizes[region] > 2 or not region.parent)
-    )
-    return max(holders, key=lambda region: sum(1 for _ in _lineage(region)), default=None)
+def _outweigh(records: Sequence[Region], blocks: Sequence[PlacedBlock], ratio: float) -> bool:
+    return sum(map(length, inside(blocks, records))) > sum(map(prose, outside(blocks, records))) * ratio
 
 
-def _is_furniture(region: Region) -> bool:
-    attributes = region.attributes
-    if region.tag in _FURNITURE_TAGS or attributes.get("role") in _FURNITURE_ROLES:
-        return True
-    if region.tag == "header":
-        return not any(each.tag in ("article", "main", "section") for each in _lineage(region))
-    # The id of a section or heading is made from its title, which may well be "Related work".
-    named = region.tag in ("div", "ul", "ol", "table")
-    names = f"{attributes.get('class') or ''} {(named and attributes.get('id')) or ''}"
-    return bool(_FURNITURE_NAMES.search(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", names).lower()))
+def _container(blocks: Sequence[PlacedBlock], regions: Sequence[Region], records: Sequence[Region] = ()) -> Region:
+    in_records = covered(records)
+    weight_in = tally(blocks, lambda each: length(each) if each.index in in_records else prose(each))
+    count_in = tally(blocks, lambda _: 1)
+    least = max(weight_in(regions[0]) * _CONTAINER_SHARE, 1)
+    holders = (region for region in reversed(regions) if weight_in(region) >= least and count_in(region) > 2)
+    deepest = next(holders, regions[0])
+    # One long post does not make the replies to it furniture.
+    posts = set(filter(is_post, records))
+    return next((region.parent for region in deepest.lineage() if region in posts and region.parent), deepest)
+
+
+def _running_text(loose: Sequence[PlacedBlock]) -> Region | None:
+    """The first element whose own paragraphs add up to an article."""
+    sizes: Counter[Region | None] = Counter()
+    for each in loose:
+        if prose(each) >= PROSE_LENGTH:
+            holders = (region for region in each.region.lineage() if region.end - region.start > 1)
+            sizes[next(holders, None)] += prose(each)
+    return next((region for region, size in sizes.items() if size >= _ARTICLE_LENGTH), None)
+
+
+def _price_under(title: PlacedBlock, blocks: Sequence[PlacedBlock]) -> PlacedBlock | None:
+    """In a shop, names and prices count as much as the description further down."""
+    below = islice((each for each in blocks if each.index > title.index), _PRICE_DISTANCE)
+    return next((each for each in below if length(each) < _PRICE_LENGTH and _PRICE.search(each.block.text)), None)
+
+
+def _without_controls(blocks: Sequence[PlacedBlock], records: Sequence[Region]) -> Sequence[PlacedBlock]:
+    """A bare link is navigation, unless it names a record or is one of many titles, as in a reading list."""
+    rows = list(filter(_is_link_row, blocks))
+    if _outweigh(records, blocks, _RECORDS_RATIO):
+        blocks, kept = without_labels(blocks, records), covered(records)
+    else:
+        titles = {each.index for each in rows if each.block.kind == "list" and length(each) >= _LINKED_TITLE_LENGTH}
+        kept = titles if len(titles) >= _FEWEST_TITLES else set()
+    dropped = {each.index for each in rows} - kept
+    return [each for each in blocks if each.index not in dropped]
 
 
 def _is_link_row(placed: PlacedBlock) -> bool:
-    length = len(placed.block.text)
-    return placed.block.kind in ("paragraph", "list") and length < _PROSE_LENGTH and placed.link_chars > length * 0.8
+    size = length(placed)
+    return placed.block.kind in ("paragraph", "list") and size < PROSE_LENGTH and placed.link_chars > size * 0.8
+
+
+def _without_repeated_quotes(blocks: Sequence[PlacedBlock], regions: Sequence[Region]) -> Iterator[PlacedBlock]:
+    quoted = covered(region for region in regions if region.tag == "blockquote")
+    seen: set[str] = set()
+    for each in blocks:
+        if not (each.index in quoted and each.block.text in seen and each.block.kind == "paragraph"):
+            yield each
+        seen.add(each.block.text)
