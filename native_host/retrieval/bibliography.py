@@ -51,6 +51,16 @@ def find_bibliographies(units: Sequence[Unit], headings: Sequence[Heading]) -> l
     return sorted(found, key=lambda span: span.start)
 
 
+def numbered_references(units: Sequence[Unit]) -> list[list[Entry]]:
+    """One heading may be over notes and references that each count from 1, and over a page's footer as well."""
+    lists: list[list[Entry]] = []
+    for entry in numbered_entries(units):
+        if not lists or entry.number == 1:
+            lists.append([])
+        lists[-1].append(entry)
+    return [each for each in lists if any(_is_cited(entry.parts[0][0].block) for entry in each[:3])]
+
+
 def numbered_entries(units: Sequence[Unit]) -> list[Entry]:
     """The entries of one list of references or notes."""
     bracketed = any(_BRACKETED.match(unit.block.text) for unit in units)
@@ -63,7 +73,7 @@ def numbered_entries(units: Sequence[Unit]) -> list[Entry]:
         goes_on = bool(block.page) or block.markdown.startswith(" ")
         for number, start in _entry_starts(block, bracketed):
             step = number - entries[-1].number if entries else 1
-            if step == 1 or (not start and (bracketed or block.kind == "list" or 0 < step < 4)):
+            if step == 1 or (not start and (bracketed or block.kind == "list" or number == 1 or 0 < step < 4)):
                 if entries and start:
                     entries[-1].parts.append((unit, offset, start))
                 entries.append(Entry(number, []))
@@ -92,15 +102,17 @@ def _under(heading: Heading, units: Sequence[Unit]) -> range | None:
     body = units[span.start + 1 : span.stop]
     body = [unit for unit in body if unit.block.main] or body
     if heading.role == "bibliography":
-        cited = [unit for unit in body if unit.block.kind == "list" or _is_source(unit.block)]
+        cited = [unit for unit in body if _is_cited(unit.block)]
     else:
         listed = heading.role == "sources"
         cited = [unit for unit in body if _is_entry(unit.block) or (listed and unit.block.kind == "list")]
     return span if cited and 3 * chars_of(cited) >= chars_of(body) else None
 
 
-def _is_source(block: Block) -> bool:
-    return bool(_DATED.search(block.text) or _AUTHOR.match(block.text) or block.markdown.startswith("["))
+def _is_cited(block: Block) -> bool:
+    """Enough under a heading that promises references; elsewhere it takes `_is_entry`."""
+    text = block.text
+    return block.kind == "list" or text.startswith("[") or bool(_DATED.search(text) or _AUTHOR.match(text))
 
 
 def _is_entry(block: Block) -> bool:

@@ -4,17 +4,20 @@ What comes back is shown as the answer, so every doubt gives None.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from native_host.retrieval.index import Index
-from native_host.retrieval.label_names import WORDS, Label
-from native_host.retrieval.labels import mentions
+from native_host.retrieval.label_names import WORDS, Label, labels_in
+from native_host.retrieval.label_targets import spots_of
+from native_host.retrieval.labels import may_have_section, mentions
 from native_host.retrieval.outline import sections
 from native_host.retrieval.passages import Passage
-from native_host.retrieval.series import Member, Series, find_series, labelled_table, table_places
+from native_host.retrieval.series import Member, counts_up, table_places
+from native_host.retrieval.series_choice import may_mean_series, series_meant
 from native_host.retrieval.structure import Structure, structures
-from native_host.retrieval.units import chars_of
 from native_host.retrieval.whole_questions import (
     LAST,
     Occurrences,
@@ -31,15 +34,10 @@ _MOST_CITED = 5
 _LONGEST_QUOTE = 400
 _MOST_TITLES = 12
 _LONG_LIST = 10
-_FEW_HEADINGS = 3
 _SPACED = r"[^\W\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]"
-# Their lists hold nothing else, which cannot be said of a list under "Deaths" or "Employees".
-_ONE_TO_AN_ITEM = frozenset(terms("ingredient tip question requirement feature zutaten ingrediente ингредиент"))
-_STEPS = re.compile(
-    r"\b(?:steps?|instructions|directions|method|procedure|schritte?|anleitung|zubereitung|pasos?|étapes?"
-    r"|шаги?)\b|步骤|خطو",
-    re.IGNORECASE,
-)
+_JOINED = re.compile(rf"(?:{_SPACED}|\\){_SPACED}|\d[.,]\d|(?<=\d)[.,]\d")
+_MARK = re.compile("[¹²³⁰⁴-⁹\U0001d400-\U0001d7ff]")
+_REST_OF_WORD = re.compile(r"[.,]?\w*")
 
 _Found = tuple[str, Iterable[Passage]] | None
 
@@ -55,7 +53,8 @@ class Enumeration:
 def enumerated(index: Index, question: str) -> Enumeration | None:
     occurrences = occurrences_in(question)
     request = None if occurrences else request_in(question)
-    if not (occurrences or (request and _may_be_exact(request))) or len(index.documents) != 1 or not index.passages:
+    is_understood = occurrences or (request and (request.part in WORDS or may_mean_series(request)))
+    if not is_understood or len(index.documents) != 1 or not index.passages:
         return None
     (structure,) = structures(index)
     found = _answer(request, structure, index) if request else occurrences and _occurrences(occurrences, structure)
@@ -65,14 +64,6 @@ def enumerated(index: Index, question: str) -> Enumeration | None:
     complete = not index.documents[0].pending
     fact = fact if complete else f"In the pages read so far: {fact}"
     return Enumeration(fact, tuple(dict.fromkeys(passages))[:_MOST_CITED], complete)
-
-
-def _may_be_exact(request: Request) -> bool:
-    return bool(request.part or request.scope in ("list", "table") or _is_itemised(request))
-
-
-def _is_itemised(request: Request) -> bool:
-    return len(request.others) == 1 and bool(_ONE_TO_AN_ITEM.intersection(terms(request.others[0])))
 
 
 def _answer(request: Request, structure: Structure, index: Index) -> _Found:
@@ -94,8 +85,7 @@ def _sections(request: Request, structure: Structure, index: Index) -> _Found:
     if len(chapters) > 1:
         members = [Member(each.title, structure.units[each.start].passages, int(each.number)) for each in chapters]
         beyond = Label("section", str(len(members) + 1), "")
-        hidden = any(each.number.partition(".")[0] == beyond.number for each in structure.headings)
-        if not Series("headings", 0, members).counts_up or hidden or any(mentions(beyond, structure)):
+        if not counts_up(members) or may_have_section(beyond.number, structure) or any(mentions(beyond, structure)):
             return None
         noun, besides = "numbered section", ""
     elif structure.printed or request.noun.startswith("chap"):
@@ -113,38 +103,36 @@ def _sections(request: Request, structure: Structure, index: Index) -> _Found:
 
 
 def _references(request: Request, structure: Structure) -> _Found:
-    if len(structure.references) == 1:
-        entries = structure.references[0]
+    if len(structure.bibliographies) != 1 or len(structure.references) > 1:
+        return None
+    if structure.references:
+        entries, start = structure.references[0], structure.bibliographies[0].start
+        if entries[0].parts[0][0] not in structure.units[start : start + 2]:
+            return None  # others without a number come first
         members = [Member(entry.text, entry.passages, entry.number) for entry in entries]
-        beyond = Label("reference", str(len(members) + 1), "")
-        if not Series("list", 0, members).counts_up or any(mentions(beyond, structure)):
-            return None
         noun = "numbered reference"
-    elif len(structure.bibliographies) == 1 and not structure.references and not structure.printed:
-        (span,) = structure.bibliographies
-        units = [unit for unit in structure.units[span.start : span.stop] if unit.block.main]
-        if (
-            units[:1] != [structure.units[span.start]]
-            or units[0].block.kind != "heading"
-            or not all(unit.block.kind == "list" for unit in structure.units[span.start + 1 : span.start + len(units)])
-        ):
-            return None
-        listed = structure.units[span.start + 1 : span.start + len(units)]
-        if listed != units[1:] or any(
-            unit.block.kind == "list" for unit in structure.units[span.start + len(units) :][:1]
-        ):
-            return None
-        members = [Member(unit.block.text, unit.passages) for unit in listed if unit.block.markdown.startswith("- ")]
-        noun = "reference"
     else:
+        members, noun = _bulleted_references(structure), "reference"
+    beyond = Label("reference", str(len(members) + 1), "")
+    if not members or not counts_up(members) or any(mentions(beyond, structure)):
         return None
     if request.nth is not None:
         return _pick(members, request.nth, noun, "the document")
-    return (f"The document has {_amount(len(members), noun)}.", _ends(members)) if members else None
+    return f"The document has {_amount(len(members), noun)}.", _ends(members)
+
+
+def _bulleted_references(structure: Structure) -> list[Member]:
+    """Where a heading has one list under it and nothing else. In print, nothing marks where an entry starts."""
+    span = structure.bibliographies[0]
+    heading, *under = structure.units[span.start : span.stop]
+    listed = list(takewhile(lambda unit: unit.block.kind == "list", under))
+    if structure.printed or heading.block.kind != "heading" or any(unit.block.main for unit in under[len(listed) :]):
+        return []
+    return [Member(unit.block.text, unit.passages) for unit in listed if unit.block.markdown.startswith("- ")]
 
 
 def _labelled(kind: str, structure: Structure) -> _Found:
-    """Only where the numbers run without a gap and the text speaks of no next one."""
+    """Only where the numbers run without a gap and the text speaks of no other."""
     spots, units = structure.labelled(kind), structure.units
     if not spots and kind == "table" and not structure.printed and (places := table_places(structure)):
         return f"The main content has {_amount(len(places), kind)}.", (units[each].passages[0] for each in places)
@@ -158,19 +146,21 @@ def _labelled(kind: str, structure: Structure) -> _Found:
         beyond = Label(kind, f"{stem}{len(numbers) + 1}", "")
         if sorted(numbers) != list(range(1, len(numbers) + 1)) or any(mentions(beyond, structure)):
             return None
-    # Where chapters share one counter among theorems and lemmas, gaps have ruled it out by now.
+    spoken_of = (label for unit in units for _, _, labels in labels_in(unit.block.text, kind) for label in labels)
+    if any(label.kind == kind and label.sure and not spots_of(label, structure) for label in spoken_of):
+        return None
     cited = [units[own[0].place].passages_at(own[0].offset, own[0].offset + 1)[0] for own in spots.values()]
     return (f"The document has {_amount(len(spots), f'numbered {kind}')}.", [cited[0], cited[-1]]) if spots else None
 
 
 def _from_series(request: Request, structure: Structure) -> _Found:
-    series = _meant(request, structure)
+    series = series_meant(request, structure)
     if not series or not series.exact or not series.members:
         return None
     members, name = series.members, f" under {_quoted(series.names[:1])}" * bool(series.names)
     numbers = [each.number for each in members]
     counts_down = numbers == list(range(len(members), 0, -1))
-    if not series.counts_up and not (counts_down and request.nth is None):
+    if not counts_up(members) and not (counts_down and request.nth is None):
         return None
     if series.kind == "table":
         whole = request.scope_label.written if request.scope_label else f"the table{name}"
@@ -182,93 +172,37 @@ def _from_series(request: Request, structure: Structure) -> _Found:
             if request.inside:
                 return None
         else:
-            noun, whole = "row", f"{whole}, below the header {_quoted([series.header])},"
+            noun, whole = "row", whole if (request.nth or 0) < 0 else f"{whole}, below {_quoted([series.header])},"
     elif series.kind == "headings":
         noun, whole = f"numbered {series.names[0] if series.names else 'heading'}", "the document"
     else:
         noun, whole = "top-level item" if series.nested else "item", f"the list{name}"
     if request.nth is not None:
         return _pick(members, request.nth, noun, whole)
-    return f"{whole[0].upper()}{whole[1:]} has {_amount(len(members), noun)}.", _ends(members)
-
-
-def _meant(request: Request, structure: Structure) -> Series | None:
-    """The one series that the question can be about."""
-    tabular = request.part in ("row", "column") or request.scope == "table"
-    if request.part in ("list", "word", "heading") or (tabular and request.part not in ("row", "column", "item")):
-        return None
-    if request.scope_label:
-        return None if request.others else labelled_table(request.scope_label, structure)
-    everything = find_series(structure)
-    kinds = (
-        ("table",) if tabular else ("list", "headings") if request.scope == "list" else ("list", "headings", "table")
-    )
-    found = [each for each in everything if each.kind in kinds]
-    if tabular and structure.printed and structure.units[-1].block.page != structure.units[0].block.page:
-        return None  # a page of which only the text is known hides its tables
-    if request.scope_nth:
-        found = [each for each in found if each.kind != "headings"]
-        usable = not request.others and not structure.printed and abs(request.scope_nth) <= len(found)
-        return (
-            found[request.scope_nth - (request.scope_nth > 0)]
-            if usable and request.part in ("row", "column", "item")
-            else None
-        )
-    if request.others:
-        wanted = {word for each in request.others for word in terms(each) or [each]}
-        if request.part in ("step", "comment") or not (
-            request.part or request.scope == "list" or _is_itemised(request)
-        ):
-            return None
-        found = [each for each in found if any(_is_named(name, wanted) for name in each.names)]
-    elif request.part == "step":
-        named = [each for each in found if each.kind != "table" and any(map(_STEPS.search, each.names))]
-        found = named or [
-            each for each in found if each.members[0].number and _fills(each, structure) and each.kind == "list"
-        ]
-    elif request.part == "comment":
-        found = [
-            each
-            for each in found
-            if each.kind == "headings" and _is_named(" ".join(each.names), set(terms(request.noun)))
-        ]
-    elif not request.part:
-        return None
-    elif not tabular:
-        # Among short lists, only the long one has a 20th item.
-        if (request.nth or 0) >= _LONG_LIST:
-            found = [each for each in found if len(each.members) >= (request.nth or 0)] or found
-        few_headings = sum(structure.units[each.start].block.main for each in structure.headings) <= _FEW_HEADINGS
-        if not (request.scope == "list" and few_headings) and not any(
-            _fills(each, structure) or (len(each.members) >= _LONG_LIST and (request.scope == "list" or request.nth))
-            for each in found
-        ):
-            return None
-    return found[0] if len(found) == 1 else None
-
-
-def _is_named(name: str, wanted: set[str]) -> bool:
-    return bool(wanted) and set(terms(name)) - set(terms("list table")) == wanted
-
-
-def _fills(series: Series, structure: Structure) -> bool:
-    """Whether it is a good part of the page, and not a few points beside a list that has no markup."""
-    main = chars_of(unit for unit in structure.units if unit.block.main)
-    return 3 * chars_of(structure.units[series.start : series.end]) >= main
+    # A long list may go on over further web pages.
+    where = " on this page" * (len(members) >= _LONG_LIST and not structure.printed and noun != "column")
+    return f"{whole[0].upper()}{whole[1:]} has {_amount(len(members), noun)}{where}.", _ends(members)
 
 
 def _occurrences(asked: Occurrences, structure: Structure) -> _Found:
-    phrase = r"\s+".join(map(re.escape, asked.phrase.split())).replace("'", "['’]")
+    if _MARK.search(asked.phrase):
+        return None
+    # A PDF's plain text keeps some of the hyphens that end its lines.
+    within = "(?:- )?" * structure.printed
+    phrase = r"\s+".join(within.join(map(re.escape, word)) for word in _plain(asked.phrase).split())
+    is_stop_word = not terms(asked.phrase.lower())
     # "US" and "WHO" are not "us" and "who".
-    pattern = re.compile(phrase, re.NOFLAG if asked.phrase.isupper() else re.IGNORECASE)
-    joined = re.compile(f"{_SPACED}{{2}}")
-    main = aside = within_words = 0
+    pattern = re.compile(phrase, re.NOFLAG if asked.phrase.isupper() and is_stop_word else re.IGNORECASE)
+    main = aside = 0
+    longer: list[str] = []
     passages: list[Passage] = []
     for unit in structure.units:
-        text = unit.block.text
+        text = _plain(unit.block.text)
         for match in pattern.finditer(text):
-            if any(edge and joined.match(text, edge - 1) for edge in match.span()):
-                within_words += unit.block.main
+            if match.start() and _JOINED.match(text, match.start() - 1):
+                continue
+            if _JOINED.match(text, match.end() - 1):
+                longer += [match[0] + _REST_OF_WORD.findall(text[match.end() : match.end() + 30])[0]] * unit.block.main
             elif unit.block.main:
                 main += 1
                 passages += unit.passages_at(*match.span()) if len(passages) < 10 * _MOST_CITED else []
@@ -276,10 +210,17 @@ def _occurrences(asked: Occurrences, structure: Structure) -> _Found:
                 aside += 1
     if not main and not asked.literal:
         return None  # the thing may be there under another name
-    more = [f"{within_words} more inside longer words"] * bool(within_words)
+    more = [f"{len(longer)} more as the start of something longer, such as {_quoted(longer[:1])}"] * bool(longer)
     more += [f"{aside} more outside the main content"] * bool(aside)
-    fact = f"{_quoted([asked.phrase])} occurs {_amount(main, 'time')} in the text"
-    return f"{fact}{f' (and {_joined(more)})' * bool(more)}.", passages
+    return (
+        f"{_quoted([asked.phrase])} occurs {_amount(main, 'time')} in the text{f' ({_joined(more)})' * bool(more)}.",
+        passages,
+    )
+
+
+def _plain(text: str) -> str:
+    """Without ligatures and raised letters, and with a note's mark or a formula's letter apart from its word."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", _MARK.sub(" ", text)).replace("’", "'")
 
 
 def _pick(members: Sequence[Member], nth: int, noun: str, whole: str) -> _Found:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from native_host.retrieval.heading_names import APPENDIX, Role, role_of
 from native_host.retrieval.numerals import CHINESE, ROMAN, in_digits, value_of
 from native_host.retrieval.units import Unit, chars_of
+from ocr.blocks import Block
 
 _NUMBER = re.compile(
     rf"(?:(?i:chapter|section|kapitel|abschnitt|chapitre|cap[ií]tulo|sección|глава|раздел|الفصل|{APPENDIX})\s*"
@@ -16,11 +17,12 @@ _NUMBER = re.compile(
     rf"|(?P<bare>\d{{1,3}}(?:\.\d{{1,3}})*|{ROMAN}|[A-Z](?:\.\d{{1,2}})*|(?:{CHINESE})(?=、))(?:[.)]?\s+|、)"
 )
 _WORD = re.compile(r"[^\W\d_]{2}")
-_NOT_A_TITLE = re.compile(r"[=@]|[.,;。]$|\. \. |…|\s\d+$")
+_NOT_A_TITLE = re.compile(r"[=@]|[.,;。]$|\. \. |…|\s\d+$|\b[A-Z]\. |[a-z]{2}\. [A-Z]")
+_RUN_IN = re.compile(rf"(?:\d{{1,2}}|{ROMAN})\.? [A-Z][A-Z -]{{4,60}}[A-Z](?= [A-Z][a-z ])")
 _PAGE_NUMBER = re.compile(r"\s\d{1,4}$")
 _LONGEST_PLAIN_HEADING = 100
 _SHORTEST_PARAGRAPH = 80
-_UNRANKED = 9
+_LOWEST, _UNRANKED = 8, 9
 _SHARE_BEFORE_A_TITLE = 0.25
 
 
@@ -57,25 +59,36 @@ def _candidates(units: Sequence[Unit], guessed: bool) -> Iterator[Heading]:
     """A text file, or a PDF page of which only the text is known, has headings that are mere paragraphs."""
     for place, unit in enumerate(units):
         block = unit.block
-        plain = guessed and block.kind == "paragraph" and block.main and len(block.text) <= _LONGEST_PLAIN_HEADING
-        if not (block.kind == "heading" or plain) or (guessed and not _WORD.search(block.text)):
+        plain = guessed and block.kind == "paragraph" and block.main
+        text = run_in[0] if plain and (run_in := _RUN_IN.match(block.text)) else block.text
+        if not (block.kind == "heading" or (plain and len(text) <= _LONGEST_PLAIN_HEADING)):
             continue
-        match = _NUMBER.match(block.text)
-        name = block.text[match.end() :] if match else block.text
+        match = _NUMBER.match(text)
+        name = text[match.end() :] if match else text
         number = (match["named"] or match["bare"]) if match else ""
-        role = role_of(block.text if match and match["named"] else name)
+        role = role_of(text if match and match["named"] else name)
+        if guessed and not number and role == "body" and (plain or _is_fragment(block, units[place - 1].block)):
+            continue
+        if guessed and not _WORD.search(text):
+            continue
         if not plain:
-            yield Heading(place, block.text, number, role, block.level)
-        elif (number or role != "body") and not _NOT_A_TITLE.search(name) and not name[:1].islower():
+            yield Heading(place, text, number, role, block.level)
+        elif not _NOT_A_TITLE.search(name) and not name[:1].islower():
             following = [each.block.text for each in units[place + 1 : place + 3]]
-            opens_text = any(len(text) >= _SHORTEST_PARAGRAPH for text in following)
+            opens_text = any(len(each) >= _SHORTEST_PARAGRAPH for each in [block.text[len(text) :], *following])
             if role != "body" or (opens_text and (not name or _WORD.match(name)) and not _is_next(number, following)):
-                yield Heading(place, block.text, number, role, _UNRANKED)
+                yield Heading(place, text, number, role, _UNRANKED)
+
+
+def _is_fragment(block: Block, previous: Block) -> bool:
+    """A line of prose beside large type, or the second line of a heading."""
+    continues = previous is not block and previous.kind == "heading" and previous.size == block.size > 0
+    return continues or block.text.partition(" ")[0].islower()
 
 
 def _is_next(number: str, following: Sequence[str]) -> bool:
     """An item of a list has the next one right under it."""
-    return number.isdecimal() and following[0].startswith((f"{int(number) + 1}. ", f"{int(number) + 1}) "))
+    return number.isdecimal() and "".join(following).startswith((f"{int(number) + 1}. ", f"{int(number) + 1}) "))
 
 
 def _without_contents_entries(headings: list[Heading], units: Sequence[Unit]) -> list[Heading]:
@@ -117,21 +130,19 @@ def _rank_by_number(headings: Sequence[Heading]) -> None:
     for chapter in chapters:
         chapter.chapter = True
     for heading in headings:
+        inside = chapters[0].start < heading.start < chapters[-1].start
         if heading.chapter or heading.role == "appendix" or "." in heading.number:
             heading.level = 1 + heading.number.count(".")
         elif heading.role != "body":
-            inside = chapters[0].start < heading.start < chapters[-1].start
-            heading.level = (
-                _UNRANKED - 1 if inside or (heading.role == "abstract" and heading.start > chapters[0].start) else 1
-            )
+            is_late_summary = heading.role == "abstract" and heading.start > chapters[0].start
+            heading.level = _LOWEST if inside or is_late_summary else 1
         elif heading.level == _UNRANKED:
             heading.number = ""
         elif heading is headings[0] and heading.level <= top:
             heading.level = 0
         else:
-            outside = not chapters[0].start < heading.start < chapters[-1].start
             as_large = heading.level <= top < _UNRANKED and not heading.number
-            heading.level = 1 if as_large and (outside or heading.level < top) else _UNRANKED - 1
+            heading.level = 1 if as_large and (not inside or heading.level < top) else _LOWEST
 
 
 def _chapters(headings: Sequence[Heading]) -> list[Heading]:

@@ -28,7 +28,7 @@ WORDS = {
     "listing": r"listings?|листинг\w{0,3}",
     "footnote": r"(?:foot|end)notes?|fu(?:ß|ss)noten?|notas? al pie|notes? de bas de page|сноск\w{1,3}|脚注|حاشية|هامش",
     "reference": r"references?|refs?\.?|citations?|referenz(?:en)?|quellen?|referencias?|références?|источник\w{0,3}"
-    r"|ссылк\w{1,3}|(?:参考)?文献|مرجع",
+    r"|ссылк\w{1,3}|(?:参考)?文献|مرا?جع",
     "page": r"pages?|pp?\.|pg\.?|seiten?|p[aá]ginas?|pág\.|страниц\w{0,3}|стр\.|صفح(?:ة|ات|تين)",
 }
 # Arabic joins its article and prepositions to the word, and Chinese has no spaces.
@@ -36,7 +36,8 @@ _START = r"(?:(?<![^\W_])(?:[وبف]?ال|لل)?|(?=[\u4e00-\u9fff])(?<![代发�
 _END = r"(?![0-9A-Za-zа-яà-ÿ%]|[.,]\d|['’][a-z])"
 NUMBER = r"(?:[A-Z]\.?)?\d{1,4}(?:\.\d{1,3})*"
 _NUMBER = (
-    rf"(?:{NUMBER}(?:-\d{{1,3}}(?![.\d]))?[a-zA-H]?|{ROMAN}(?:[-.][A-Z])?|[A-Z]|[ivx]{{2,4}}|[a-h]|{CHINESE}){_END}"
+    rf"(?:\d{{1,2}}[-.][A-Z]|{NUMBER}(?:-\d{{1,3}}(?![.\d]))?[a-zA-H]?|{ROMAN}(?:[-.][A-Z])?|[A-Z]|[ivx]{{2,4}}|[a-h]"
+    rf"|{CHINESE}){_END}"
 )
 _ONE = rf"\s*(?:(?:no\.|nr\.|number|n[°º]|[#№]|رقم)\s*)?(?P<open>[(\[（]\s?)?(?P<number>{_NUMBER})(?(open)\s?[)\]）]?)"
 _KIND = "|".join(f"(?P<{kind}>{words})" for kind, words in WORDS.items())
@@ -52,7 +53,7 @@ _BARE = re.compile(
     rf"(?<![A-Za-z0-9_\])])(?:\((?P<equation>{NUMBER}[a-z]?)\)|\[(?P<cited>\d{{1,3}}(?:\s*[-–,]\s*\d{{1,3}})*)\])"
 )
 _CODE = re.compile(r"`[^`]*`")
-_ANY_NUMBER = re.compile(rf"\d|\b(?:[A-Za-h]|[IVXivx]{{2,6}})\b|{CHINESE}")
+_ANY_NUMBER = re.compile(rf"\d|(?<![A-Za-z])(?:[A-Za-h]|[IVXivx]{{2,6}})(?![A-Za-z])|{CHINESE}")
 _AFTER_ARTICLE = re.compile(r"\b(?:the|a|this|that|per|for)\s+$", re.IGNORECASE)
 _QUANTITY = re.compile(r"\s*(?:times|years?|days?|million|billion|thousand|percent|%|[个次年些下共种])")
 _LONGEST_RANGE = 12

@@ -37,7 +37,7 @@ def target_of(label: Label, structure: Structure) -> list[Passage]:
 
 
 def spots_of(label: Label, structure: Structure) -> list[Spot]:
-    """ "3b" falls back on 3, of which it is a part, and 3 on its parts."""
+    """Figure 3b falls back on 3, of which it is a part, and 3 on its parts."""
     spots, key = structure.labelled(label.kind), label.key
     whole = re.sub(r"(?<=\d)[a-z]$", "", key)
     parts = [spot for letter in "abcdefgh" for spot in spots.get(key + letter, ())]
@@ -141,7 +141,7 @@ def _section(label: Label, structure: Structure) -> list[Passage]:
         return list(dict.fromkeys([*owned[:1], *found[0].passages, *owned]))
     # A heading that is run into its paragraph, a clause of a contract, or a line of preformatted text
     sign = "(?:§ ?)?" if "." in label.number else "§ ?"
-    start = re.compile(rf"^\s*{sign}{re.escape(label.number)}\.?\s+[A-Z](?!.{{0,200}}(?:\.\.\.|\. \. |…))", re.M)
+    start = re.compile(rf"^[ \t]*{sign}{re.escape(label.number)}\.?\s+[A-Z](?!.{{0,200}}(?:\.\.\.|\. \. |…))", re.M)
     for place, unit in enumerate(units):
         if label.number in unit.block.text and unit.block.kind != "table" and (match := start.search(unit.block.text)):
             rest = unit.passages_at(match.end(), len(unit.block.text))

@@ -6,13 +6,14 @@ from itertools import chain, islice, zip_longest
 
 from native_host.document import Document
 from native_host.retrieval.index import Index
-from native_host.retrieval.label_names import Label, cited_numbers, labels_in, named_labels
+from native_host.retrieval.label_names import NUMBER, Label, cited_numbers, key_of, labels_in, named_labels
 from native_host.retrieval.label_targets import target_of
 from native_host.retrieval.passages import Passage
 from native_host.retrieval.structure import Structure, structures
 
 _MENTIONS = 2
 _MOST_LABELS = 16
+_NUMBERED = re.compile(rf"^({NUMBER}|[A-Z]{{1,4}}(?=\.))\.?\s+[A-ZÀ-ÞА-Я]|\b(\d{{1,2}}|[IVX]{{1,4}})\. [A-Z]{{4}}")
 _CITATION = re.compile(r"\[(\d{1,4}(?:\s*[-–,]\s*\d{1,4})*)\]")
 
 
@@ -24,6 +25,10 @@ def labelled_passages(index: Index, question: str) -> list[Passage]:
             targets.append(target := list(dict.fromkeys(target_of(label, structure))))
             if target or label.sure:
                 others = (passage for passage in mentions(label, structure) if passage not in target)
+                if not target:
+                    # A PDF's plain text may run a caption into the words of its figure.
+                    caption = re.compile(rf"{re.escape(label.number)} ?[:|]")
+                    others = (each for each in sorted(others, key=lambda each: not caption.search(each.text)))
                 mentioning.append(list(islice(others, _MENTIONS)))
     in_turns = chain(*zip_longest(*targets), *zip_longest(*mentioning))
     return list(dict.fromkeys(passage for passage in in_turns if passage))
@@ -34,11 +39,11 @@ def missing_labels(index: Index, question: str) -> list[str]:
     labels = named_labels(question)[:_MOST_LABELS]
     if not labels or not all(map(_is_whole, index.documents)) or not (known := structures(index)):
         return []
-    blank_pages = {str(page.number) for document in index.documents for page in document.pages}
+    pages = {str(page.number) for document in index.documents for page in document.pages}
     return [
         label.written
         for label in labels
-        if not (label.kind == "page" and label.key in blank_pages)
+        if not (label.kind == "page" and label.key in pages)
         and all(
             _would_show(label, each) and not target_of(label, each) and not any(mentions(label, each)) for each in known
         )
@@ -68,6 +73,16 @@ def mentions(label: Label, structure: Structure) -> Iterator[Passage]:
             yield from unit.passages_at(offsets[0], offsets[0] + 1)
 
 
+def may_have_section(key: str, structure: Structure) -> bool:
+    """Whether a heading with this number may have passed for something else, or has subsections that did not."""
+    if any(each.number.startswith(f"{key}.") for each in structure.headings):
+        return True
+    cited = {place for span in structure.bibliographies for place in span}
+    blocks = (unit.block for place, unit in enumerate(structure.units) if place not in cited and unit.block.main)
+    numbered = (each for block in blocks if block.kind != "list" for each in _NUMBERED.finditer(block.text))
+    return any(key in (each[each.lastindex or 0], key_of(each[each.lastindex or 0])) for each in numbered)
+
+
 def _is_whole(document: Document) -> bool:
     numbers = [page.number for page in document.pages]
     unread = document.pending or any(page.method == "unread" for page in document.pages)
@@ -83,6 +98,8 @@ def _would_show(label: Label, structure: Structure) -> bool:
         return False
     if label.kind in ("section", "appendix"):
         numbered = sum(bool(each.number) for each in structure.headings) > 1
+        if may_have_section(label.key, structure):
+            return False
         return numbered or (label.kind == "appendix" and all(each.role != "appendix" for each in structure.headings))
     if label.kind == "page":
         return structure.printed

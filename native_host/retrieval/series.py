@@ -11,6 +11,7 @@ from native_host.retrieval.label_targets import spots_of, table_under
 from native_host.retrieval.passages import Passage
 from native_host.retrieval.structure import Structure
 from native_host.retrieval.units import Unit
+from ocr.blocks import Block
 
 _MARKER = re.compile(r"(?P<indent> *)(?:(?P<number>\d{1,9})\\?[.)] |\\?[-*•] )")
 _COUNTED_HEADING = re.compile(r"(?P<word>[^\W\d_]*)\s?#?(?P<number>\d{1,3})(?:[.:)：、]?(?:\s|$)|[：、])")
@@ -31,7 +32,7 @@ class Member:
 @dataclass(slots=True)
 class Series:
     kind: str
-    """ "list", "table" or "headings"."""
+    """One of "list", "table" or "headings"."""
     start: int
     members: list[Member] = field(default_factory=list)
     names: tuple[str, ...] = ()
@@ -42,9 +43,10 @@ class Series:
     """False where members may be missing or may be no members, so that it only makes another series less clear."""
     nested: bool = False
 
-    @property
-    def counts_up(self) -> bool:
-        return all(member.number in (None, nth) for nth, member in enumerate(self.members, start=1))
+
+def counts_up(members: Sequence[Member]) -> bool:
+    """Whether their numbers, if they have any, are 1, 2, 3."""
+    return all(member.number in (None, nth) for nth, member in enumerate(members, start=1))
 
 
 def find_series(structure: Structure) -> list[Series]:
@@ -56,11 +58,17 @@ def find_series(structure: Structure) -> list[Series]:
     starts, title = {each.start: each for each in found}, ""
     for place in range(len(units)):
         if series := starts.get(place):
-            lead_in = units[place - 1].block.text if place else ""
-            introduces = len(lead_in) <= _LONGEST_LEAD_IN and not lead_in.endswith((".", "。")) and "\n" not in lead_in
-            series.names = tuple(dict.fromkeys(filter(None, (lead_in * introduces, title))))
+            series.names = tuple(
+                dict.fromkeys(filter(None, (_lead_in(units[place - 1].block) if place else "", title)))
+            )
         title = titles.get(place, title)
     return sorted([*found, *_repeated_headings(structure)], key=lambda each: each.start)
+
+
+def _lead_in(block: Block) -> str:
+    is_line = block.kind in ("paragraph", "caption") and block.main and len(block.text) <= _LONGEST_LEAD_IN
+    is_name = len(block.text.split()) <= 3 and block.text[-1].isalpha()
+    return block.text if is_line and (is_name or block.kind == "caption" or block.text.endswith((":", "："))) else ""
 
 
 def table_places(structure: Structure) -> list[int]:
@@ -99,6 +107,9 @@ def _lists(structure: Structure) -> Iterator[Series]:
         current.exact &= block.kind == "list" or not structure.printed
     for each in lists:
         if len(each.members) > 1 and any(unit.block.main for unit in units[each.start : each.end]):
+            # Forums lay out whole posts as bullets, with a header and a footer among them.
+            is_layout = not each.members[0].number and not each.nested and each.end - each.start > 3 * len(each.members)
+            each.exact &= not is_layout
             each.exact &= not structure.printed or not _may_go_on(each, units)
             yield each
 
@@ -115,6 +126,7 @@ def _table(place: int, structure: Structure) -> Series:
         and not unit.block.markdown.startswith("<table")
         and not unit.block.regions
         and not any(map(_NUMERIC_CELL.fullmatch, header.split(" | ")))
+        and "|  |" not in header
         and not any(row == header or _TOTAL.match(row) for row in rows)
         and not (structure.printed and _may_go_on(series, structure.units))
     )
@@ -137,7 +149,7 @@ def _may_go_on(series: Series, units: Sequence[Unit]) -> bool:
 
 
 def _repeated_headings(structure: Structure) -> Iterator[Series]:
-    """ "Step 1", "Step 2", or the "1.", "2." of an article that is one long list."""
+    """Such as "Step 1", "Step 2", or the "1.", "2." of an article that is one long list."""
     runs: dict[tuple[str, int], list[Series]] = defaultdict(list)
     for heading in structure.headings:
         unit, match = structure.units[heading.start], _COUNTED_HEADING.match(heading.title)

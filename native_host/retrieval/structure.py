@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from native_host.retrieval.bibliography import Entry, find_bibliographies, numbered_entries
+from native_host.retrieval.bibliography import Entry, find_bibliographies, numbered_references
 from native_host.retrieval.headings import Heading, find_headings
 from native_host.retrieval.label_places import Spots, numbered_equations, opening_labels
 from native_host.retrieval.units import Unit, chars_of, units_by_document
@@ -13,7 +14,8 @@ from native_host.retrieval.units import Unit, chars_of, units_by_document
 if TYPE_CHECKING:
     from native_host.retrieval.index import Index
 
-_LONGEST_STATEMENT = 1000
+_MOST_PROSE = {"statement": 1000, "notes": 2000, "extra": 4000}
+"""Characters, beyond which the heading is over content after all."""
 
 
 @dataclass(eq=False)
@@ -35,8 +37,8 @@ class Structure:
     @cached_property
     def references(self) -> list[list[Entry]]:
         """The numbered bibliographies, longest first."""
-        lists = (numbered_entries(self.units[span.start : span.stop]) for span in self.bibliographies)
-        return sorted(filter(None, lists), key=len, reverse=True)
+        parts = (self.units[span.start : span.stop] for span in self.bibliographies)
+        return sorted((each for units in parts for each in numbered_references(units)), key=len, reverse=True)
 
     @cached_property
     def _openings(self) -> dict[str, Spots]:
@@ -54,34 +56,30 @@ class Structure:
     def back_matter(self) -> set[int]:
         """The places of the units that are about the document and not part of what it says, its contents included."""
         places = {place for span in self.bibliographies for place in span}
-        resumes = {
-            each.start for each in self.headings if each.role != "appendix" and self.units[each.start].block.main
-        }
-        for heading in reversed(self.headings):
+        headings = [each for each in self.headings if self.units[each.start].block.main]
+        resumes = {each.start for each in headings if each.role != "appendix"}
+        for heading in reversed(headings):
             span = range(heading.start, heading.end)
-            if not self.units[heading.start].block.main:
-                continue
             # "Funding" and "Notes" are back matter only where no ordinary section comes next.
             closing = heading.end in places or heading.end not in resumes
-            size = chars_of(unit for unit in self.units[span.start : span.stop] if unit.block.main)
-            if (
-                heading.role == "extra"
-                or (heading.role == "notes" and closing)
-                or (heading.role == "statement" and closing and size <= _LONGEST_STATEMENT)
-            ):
-                places.update(span)
-            elif heading.role == "contents":
+            if heading.role == "contents":
                 places.update(self._contents(span))
+            elif heading.role == "extra" or (closing and heading.role in ("notes", "statement")):
+                prose = chars_of(unit for place in span if place not in places and _is_prose(unit := self.units[place]))
+                places.update(span if prose <= _MOST_PROSE[heading.role] else ())
         return places
 
     def _contents(self, span: range) -> range:
-        """A table of contents ends where prose begins, which may be before the next heading."""
-        for place in span[1:]:
-            block = self.units[place].block
-            is_prose = block.kind == "paragraph" and block.text.endswith((".", "。")) and ". . ." not in block.text
-            if is_prose or (block.kind in ("heading", "table", "code") and not self.printed):
-                return range(span.start, place)
-        return span
+        """It ends where prose begins. "Contents" may also be what a box holds, and then it names no heading."""
+        span = range(span.start, next((place for place in span if _is_prose(self.units[place])), span.stop))
+        listed = "\n".join(self.units[place].block.text for place in span)
+        later = islice((each.title for each in self.headings if each.start >= span.stop), 10)
+        return span if self.printed or any(title in listed for title in later) else range(0)
+
+
+def _is_prose(unit: Unit) -> bool:
+    block = unit.block
+    return block.main and block.kind == "paragraph" and block.text.endswith((".", "。")) and ". . ." not in block.text
 
 
 _known: "WeakKeyDictionary[Index, list[Structure]]" = WeakKeyDictionary()

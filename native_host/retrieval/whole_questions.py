@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 
-from native_host.retrieval.label_names import WORDS, Label, labels_in
+from native_host.retrieval.label_names import WORDS, Label, labels_in, named_labels
 from native_host.retrieval.numerals import CHINESE, value_of
+from native_host.retrieval.words import terms
 
 LAST = -1
 _LONGEST_QUESTION = 400
@@ -91,10 +93,10 @@ _OFTEN_FRAME = re.compile(
     rf"|dans|cet?|в|эт\w\w|на|في|هذ[اه]|[在中了被]|这篇|一共)(?:(?<=[{_CJK}])|(?![^\W{_CJK}]))"
 )
 _IN_DOCUMENT = re.compile(
-    rf"\b(?:this|the|diese[mrs]|im|est[ae]|del?|cet(?:te)?|ce|du|эт\w\w|в|на|في"
-    rf"|هذ[اه]) (?:ال)?(?:{_DOCUMENT})\b(?! of\b)"
-    rf"|\b(?:{_MENTIONED}|listed|cited|aufgeführt|aufgelistet|enumera\w+|перечислен\w*)\b|文中|本文|文章|页面|提到"
+    rf"\b(?:this|the|diese[mrs]|im|est[ae]|el|cet(?:te)?|ce|le|эт\w\w|в|на|في|هذ[اه]) (?:ال)?(?:{_DOCUMENT})\b(?! of\b)"
+    "|文中|本文|文章|页面"
 )
+_LISTED = re.compile(rf"\b(?:{_MENTIONED}|listed|cited|aufgeführt|aufgelistet|enumera\w+|перечислен\w*)\b|提到|提及")
 _EVERYTHING = re.compile(
     r"(?:^|[.?!:,] |\b(?:please|you|and) )(?:list|name|enumerate|give|show|find|extract|collect|get|tell|count)"
     r"(?: (?:me|us|out|a list of))* (?:all|every|each|everything|everyone)\b|^(?:please )?(?:list"
@@ -117,13 +119,13 @@ class Request:
     nth: int | None
     """From 1, or from LAST backwards; None asks how many."""
     scope: str = ""
-    """ "list", "table" or "document", where the question says."""
+    """One of "list", "table" or "document", where the question says."""
     scope_nth: int | None = None
     scope_label: Label | None = None
     others: tuple[str, ...] = ()
     """The remaining words: the name of a list, or else a condition that structure cannot check."""
     inside: bool = False
-    """ "What is in the last section?" wants more than its title."""
+    """For "What is in the last section?", which wants more than its title."""
     noun: str = ""
 
 
@@ -140,15 +142,21 @@ def asks_about_whole(question: str) -> bool:
         return True
     if not (request := request_in(question)):
         return False
+    is_everyday = bool(_EVERYDAY.match(request.noun))
     if request.part and not request.others:
-        return bool(request.scope) or not _EVERYDAY.match(request.noun)
-    if request.scope in ("list", "table"):
-        return True
-    if request.nth is None:
-        return bool(_IN_DOCUMENT.search(text)) or (
-            request.part in ("item", "row", "comment") and not _EVERYDAY.match(request.noun) and len(request.others) < 4
-        )
-    return request.part in ("item", "row", "comment") and not _EVERYDAY.match(request.noun) and len(request.others) < 4
+        return bool(request.scope) or not is_everyday
+    if is_everyday:
+        return False
+    is_item = request.part in ("item", "row", "comment")
+    if request.nth is not None:
+        return request.scope in ("list", "table") or (is_item and len(request.others) <= 3)
+    # "How many products are on this page?", but not "How many people died, according to this page?"
+    is_bare = len(request.others) <= 1 + bool(request.part and request.scope)
+    return (
+        request.scope in ("list", "table")
+        or (is_bare and (is_item or bool(request.scope)))
+        or bool(_LISTED.search(text))
+    )
 
 
 def request_in(question: str) -> Request | None:
@@ -159,10 +167,10 @@ def request_in(question: str) -> Request | None:
         if len(labels) == 1 and labels[0].sure and not label:
             label, text = labels[0], _normalised(f"{question[:start]} {question[end:]}")
     tokens = [(match.lastgroup or "", match[0]) for match in _TOKEN.finditer(text)]
-    inside = any(
-        name == "within" and after == "filler" and _place(*last)
-        for (name, _), (after, _), last in zip(tokens, tokens[1:], tokens[2:], strict=False)
-    )
+    for at, ((name, _), (_, number)) in enumerate(pairwise(tokens[:]), start=1):
+        if name in ("item", "row", "step", "comment") and number.isdecimal():
+            tokens[at] = "nth", number  # "item 20"
+    inside = bool(re.search(r"within (?:filler )?(?:nth|last|before_last)", " ".join(name for name, _ in tokens)))
     tokens = [token for token in tokens if token[0] not in ("filler", "within")]
     places: dict[int, list[int]] = defaultdict(list)
     nouns = [at for at, (name, _) in enumerate(tokens) if name in _PARTS]
@@ -202,15 +210,19 @@ def occurrences_in(question: str) -> Occurrences | None:
         return None
     if quoted := _QUOTED.search(question):
         rest = _OFTEN_FRAME.sub("", _HOW_OFTEN.sub(" ", _normalised(_QUOTED.sub(" ", question, count=1))))
-        return None if re.search(r"\w", rest) else Occurrences(quoted[1] or quoted[2], literal=True)
+        return (
+            None
+            if re.search(r"\w", rest) or not re.search(r"\w", quoted[0])
+            else Occurrences(quoted[1] or quoted[2], literal=True)
+        )
     text = _HOW_OFTEN.sub("\n", text)
-    left = [part for each in _OFTEN_FRAME.sub("\n", text).split("\n") if (part := each.strip(" ?¿.,!؟。"))]
-    if len(left) != 1 or len(left[0].split()) > 3:
+    left = [part for each in _OFTEN_FRAME.sub("\n", text).split("\n") if (part := each.strip(" ?？.,，!؟。"))]
+    literal = any(each["literal"] for each in _OFTEN_FRAME.finditer(text))
+    if len(left) != 1 or len(left[0].split()) > (1 if literal else 3) or named_labels(question):
         return None
-    as_typed = re.search(re.escape(left[0]), question, re.IGNORECASE)
-    return Occurrences(
-        as_typed[0] if as_typed else left[0], any(each["literal"] for each in _OFTEN_FRAME.finditer(text))
-    )
+    as_typed = re.search(rf"(?<![a-z]){re.escape(left[0])}(?![a-z])", question, re.IGNORECASE)
+    phrase = as_typed[0] if as_typed else left[0]
+    return Occurrences(phrase, literal) if literal or terms(phrase) else None  # "it" stands for something else
 
 
 def _asks_how_often(text: str) -> bool:
@@ -218,8 +230,8 @@ def _asks_how_often(text: str) -> bool:
     if not (asking := _HOW_OFTEN.search(text)):
         return False
     frame = {match.lastgroup for match in _OFTEN_FRAME.finditer(text)}
-    about_words = "verb" in frame and ("literal" in frame or bool(_QUOTED.search(text)))
-    return about_words or bool(_IN_DOCUMENT.search(text)) or "occurrences" in asking[0]
+    about_words = "verb" in frame and bool("literal" in frame or _QUOTED.search(text) or _IN_DOCUMENT.search(text))
+    return about_words or bool(_LISTED.search(text)) or "occurrences" in asking[0] or "mentions" in asking[0]
 
 
 def _place(name: str, word: str) -> int | None:
