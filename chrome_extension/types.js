@@ -6,8 +6,20 @@
  * @typedef {[left: number, top: number, right: number, bottom: number]} Box
  * @typedef {{text: string, before: string}} SelectedText
  * @typedef {{name: string, state: "missing" | "weak" | "local" | "remote"}} ModelStatus
- * @typedef {{coverage: number, passages: Quote[], unread: string}} Sources
- * @typedef {{html: string, text: string, citations: Quote[], unsupported: (Quote | null)[]}} Answer
+ * @typedef {{coverage: number, passages: Quote[], unread: string, seen_by_model: boolean}} Sources
+ * @typedef {"everything" | "anyway"} Mode
+ * @typedef {"line" | "points" | "sections" | "everything"} Length
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {string} html
+ * @property {string} text
+ * @property {Quote[]} citations
+ * @property {(Quote | null)[]} unsupported
+ * @property {string} draft
+ * @property {boolean} background
+ * @property {boolean} not_found
  */
 
 /**
@@ -41,6 +53,7 @@
  * @property {number} words
  * @property {number} pages
  * @property {string} notice
+ * @property {string} full_text
  * @property {{url: string, text: string}[]} pdf_links
  */
 
@@ -53,7 +66,10 @@
  * @property {"working" | "done" | "stopped" | "failed"} state
  * @property {string} [documentKey]
  * @property {Progress | null} [progress]
+ * @property {Mode} [mode]
+ * @property {Length} [length]
  * @property {Quote[]} [keySentences]
+ * @property {Quote} [bestPassage]
  * @property {Sources} [sources]
  * @property {Answer} [answer]
  * @property {boolean} [cutShort]
@@ -117,15 +133,17 @@
  */
 
 /**
- * @typedef {{type: "summarize" | "stop" | "retry" | "dismiss-selection" | "check-host" | "stop-download"}
- *   | {type: "stop-reading" | "detach" | "read-screenshots"}
+ * @typedef {{type: "typing" | "stop" | "retry" | "dismiss-selection" | "check-host" | "stop-download"}
+ *   | {type: "stop-reading" | "detach" | "read-screenshots" | "read-full-paper"}
  *   | {type: "get-model", kind: "chat" | "vision"}
  *   | {type: "switch", toReader: boolean}
  *   | {type: "read-pages", range: string}
  *   | {type: "attach", kind: "link" | "file", name: string, url: string}
  *   | {type: "unlock", password: string}
  *   | {type: "call", callId: number, documentKey: string, request: PageRequest}
- *   | {type: "ask", question: string}
+ *   | {type: "summarize", length?: Length}
+ *   | {type: "ask", question: string, mode?: Mode}
+ *   | {type: "ask-again", mode: Mode, turnId?: string}
  *   | {type: "show", quote: Quote}} Command
  * @typedef {{type: "show_pages", numbers: number[]} | {type: "draw_page", number: number}
  *   | {type: "export", pages: string}} PageRequest

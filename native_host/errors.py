@@ -73,6 +73,10 @@ class ContextError(SidelightError):
     code = "context_too_small"
 
 
+class ServerContextError(ContextError):
+    """The server holds less than `model.context_size`."""
+
+
 def as_reported(error: Exception) -> SidelightError:
     """What a front end tells the user about any exception."""
     if isinstance(error, SidelightError):

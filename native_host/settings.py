@@ -44,6 +44,9 @@ class ModelSettings(_Section):
     top_p: float = Field(default=0.95, gt=0, le=1, description="Sample from this share of the likeliest words.")
     top_k: int = Field(default=40, ge=0, description="Sample from this many of the likeliest words; 0 for no limit.")
     repeat_penalty: float = Field(default=1.0, gt=0, description="Above 1 discourages repeating, and quoting too.")
+    thinking: bool = Field(
+        default=False, description="Let a reasoning model think first, unseen. It counts towards `model.max_tokens`."
+    )
     context_size: int = Field(
         default=4096, ge=512, description="Tokens that prompt and answer must fit in, on any server."
     )
@@ -57,6 +60,15 @@ class ModelSettings(_Section):
 class PackSettings(_Section):
     max_chars: int = Field(
         default=0, ge=0, description="Characters of the source shown to the model; 0 to size it by speed."
+    )
+
+
+class AnswerSettings(_Section):
+    language: str = Field(
+        default="", max_length=40, description="The language of replies. Empty: the question's; yours for summaries."
+    )
+    summary: Literal["line", "points", "sections"] = Field(
+        default="points", description="A summary's length: `line`, `points` or `sections`."
     )
 
 
@@ -99,6 +111,7 @@ class DiscoverySettings(_Section):
 class Settings(_Section):
     model: ModelSettings = ModelSettings()
     pack: PackSettings = PackSettings()
+    answer: AnswerSettings = AnswerSettings()
     ocr: OcrSettings = OcrSettings()
     cache: CacheSettings = CacheSettings()
     discovery: DiscoverySettings = DiscoverySettings()

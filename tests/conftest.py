@@ -71,7 +71,7 @@ def real_model(pytestconfig):
     def install(name):
         file = download(name)
         files.folder_for(name).mkdir(parents=True)
-        for part in file.parent.glob("*.gguf"):
+        for part in file.parent.iterdir():
             (files.folder_for(name) / part.name).symlink_to(part)
         return file
 
@@ -87,3 +87,8 @@ def tiny(real_model):
 @pytest.fixture
 def checker(real_model):
     return real_model("checker")
+
+
+@pytest.fixture
+def rankers(real_model):
+    return [real_model("reranker"), real_model("embedder")]

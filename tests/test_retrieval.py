@@ -1,11 +1,12 @@
 import pytest
 
 from native_host.retrieval.key_sentences import key_sentences
-from native_host.retrieval.pack import Budget, question_pack, summary_pack
+from native_host.retrieval.pack import Budget
 from native_host.retrieval.selection import Selection
 from native_host.retrieval.sentences import split_sentences
+from native_host.retrieval.summary_pack import summary_pack
 from tests.support.documents import BEES, FACT, QUESTION, bees_page, filler_paragraphs, long_page, page
-from tests.support.reading import open_source
+from tests.support.reading import open_source, pack_for
 
 BUDGET = Budget(2000, 3000)
 
@@ -32,14 +33,14 @@ def test_sentences(sentences):
 
 
 def test_a_fact_deep_in_a_page_is_found_within_the_budget():
-    pack = question_pack(open_source(long_page()).index, BUDGET, QUESTION)
+    pack = pack_for(open_source(long_page()).index, BUDGET, QUESTION)
     assert FACT in pack.passages[-1].text
     assert len(text_of(pack)) <= BUDGET.chars
     assert 0 < pack.coverage < 0.06
 
 
 def test_a_page_that_fits_is_sent_whole():
-    pack = question_pack(open_source(bees_page()).index, BUDGET, "Who dances?")
+    pack = pack_for(open_source(bees_page()).index, BUDGET, "Who dances?")
     assert pack.coverage == 1
     assert all(sentence in text_of(pack) for sentence in BEES)
 
@@ -49,39 +50,37 @@ def test_a_page_that_fits_is_sent_whole():
     [("灯塔的钥匙藏在花盆下面。", "钥匙在哪里？"), ("Ключи от маяка лежат под камнем.", "Где ключ?")],
 )
 def test_other_scripts_are_searched(fact, question):
-    assert fact in text_of(question_pack(among_filler(f"<p>{fact}</p>"), BUDGET, question))
+    assert fact in text_of(pack_for(among_filler(f"<p>{fact}</p>"), BUDGET, question))
 
 
 def test_text_outside_the_main_content_is_searched():
-    assert FACT in text_of(question_pack(among_filler(f"<footer>{FACT}</footer>"), BUDGET, QUESTION))
+    assert FACT in text_of(pack_for(among_filler(f"<footer>{FACT}</footer>"), BUDGET, QUESTION))
 
 
 def test_a_follow_up_finds_its_subject_in_the_turn_before():
     index = among_filler(f"<p>{FACT}</p>")
-    assert FACT not in text_of(question_pack(index, BUDGET, "And why is that?"))
-    assert FACT in text_of(question_pack(index, BUDGET, "And why is that?", earlier=QUESTION))
+    assert FACT not in text_of(pack_for(index, BUDGET, "And why is that?"))
+    assert FACT in text_of(pack_for(index, BUDGET, "And why is that?", earlier=[(QUESTION, "")]))
 
 
 def test_late_table_rows_come_with_their_header():
     rows = "".join(f"<tr><td>Boat {n}<td>{n * 7}" for n in range(200))
     index = among_filler(f"<table><tr><th>Vessel<th>Tonnes{rows}<tr><td>Kittiwake<td>9000</table>")
-    best = question_pack(index, BUDGET, "How heavy is the Kittiwake?").passages[-1].text
+    best = pack_for(index, BUDGET, "How heavy is the Kittiwake?").passages[-1].text
     assert best.startswith("Vessel | Tonnes\n")
     assert best.endswith("Kittiwake | 9000")
 
 
 def test_a_selection_brings_the_surroundings_of_its_own_occurrence():
     index = among_filler("<p>Loans come from the bank.</p>", "<p>Otters nest in the bank.</p><h2>Food</h2><p>Eels.</p>")
-    text = text_of(
-        question_pack(index, Budget(1000, 3000), "Explain.", selection=Selection("bank", "Otters nest in the "))
-    )
+    text = text_of(pack_for(index, Budget(1000, 3000), "Explain.", selection=Selection("bank", "Otters nest in the ")))
     assert "Otters nest" in text
     assert "Eels." in text
     assert "Loans" not in text
 
 
 def test_a_selection_that_the_page_lacks_is_evidence_itself():
-    assert FACT in text_of(question_pack(among_filler(), BUDGET, "Explain.", selection=Selection(FACT)))
+    assert FACT in text_of(pack_for(among_filler(), BUDGET, "Explain.", selection=Selection(FACT)))
 
 
 def test_a_summary_draws_on_every_part():

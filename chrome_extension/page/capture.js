@@ -6,7 +6,7 @@
  *
  * @param {number} frameId
  * @param {string[]} mathJaxSources The LaTeX of each `mjx-container`, in document order.
- * @returns {{html: string, title: string, path: string}}
+ * @returns {{html: string, head: string, path: string}}
  */
 export function captureFrame(frameId, mathJaxSources) {
   const SKIPPED = /^(script|style|noscript|template|input|textarea|select|svg|canvas|video|audio|img)$/;
@@ -169,5 +169,6 @@ export function captureFrame(frameId, mathJaxSources) {
   }
   // For `highlightQuote`. This global is the extension's own; the page cannot see it.
   Object.assign(globalThis, { sidelightNodes: nodes });
-  return { html: html.join(""), title: escaped(document.title), path: pathOf(window) };
+  const paper = document.querySelector('meta[name="citation_pdf_url" i]')?.outerHTML ?? "";
+  return { html: html.join(""), head: `<title>${escaped(document.title)}</title>${paper}`, path: pathOf(window) };
 }

@@ -3,15 +3,32 @@ import { button, byId, draw, element } from "./dom.js";
 import { subjectName } from "./source.js";
 import { send } from "./worker-link.js";
 
-/** @import {View} from "../types.js" */
+/** @import {Mode, View} from "../types.js" */
 
 const form = /** @type {HTMLFormElement} */ (byId("composer"));
 const box = /** @type {HTMLTextAreaElement} */ (byId("question"));
 
+let hasBegun = false;
+
+/** @param {Mode} [mode] */
+function submit(mode) {
+  const question = box.value.trim();
+  if (!question || !send({ type: "ask", question, mode })) return;
+  box.value = "";
+  hasBegun = false;
+}
+
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const question = box.value.trim();
-  if (question && send({ type: "ask", question })) box.value = "";
+  submit();
+});
+byId("read-everything").addEventListener("click", () => {
+  if (box.value.trim()) submit("everything");
+  else send({ type: "ask-again", mode: "everything" });
+});
+box.addEventListener("input", () => {
+  if (!hasBegun) send({ type: "typing" });
+  hasBegun = box.value !== "";
 });
 box.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;

@@ -33,8 +33,9 @@ export function drawSource(view) {
   const notice = [conversation?.captureNotice, read?.notice].filter(Boolean).join(" ");
   const offersVision = Boolean(read?.needs_vision) && !host.hasVision && !host.download;
   draw(byId("reader-notice"), [notice, offersVision], () => [notice && noticeCard(notice, offersVision)]);
-  draw(byId("extras"), [notice, offersVision, read?.pdf_links], () => [
+  draw(byId("extras"), [notice, offersVision, read?.pdf_links, read?.full_text], () => [
     notice && noticeCard(notice, offersVision),
+    read?.full_text && button("Read the full paper", () => send({ type: "read-full-paper" }), "primary"),
     read && read.pdf_links.length > 0 && pdfLinks(read.pdf_links),
   ]);
 }

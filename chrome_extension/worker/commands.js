@@ -2,11 +2,12 @@
 import { attach, detach, openInReader, readScreenshots } from "./attachments.js";
 import { passageGone, showInPage, showInViewer } from "./citations.js";
 import { checkHost, getModel, stopDownload } from "./model.js";
+import { prepareForTyping } from "./prepare.js";
 import { asProblem, Failure } from "./problems.js";
 import { keepReading, readPages, stopReading } from "./reader.js";
 import { conversations, hasMoved, hostState, restored, save } from "./state.js";
 import { passwords, requestAbout } from "./subject.js";
-import { ask, retry, stop, summarize } from "./turns.js";
+import { ask, askAgain, retry, stop, summarize } from "./turns.js";
 
 /** @import {Command, Conversation, Quote, Update} from "../types.js" */
 /**
@@ -25,9 +26,13 @@ export async function carryOut(tabId, command, asker) {
   const tab = async () => ({ ...(await chrome.tabs.get(tabId)), id: tabId });
   switch (command.type) {
     case "summarize":
-      return summarize(tabId);
+      return summarize(tabId, command.length);
     case "ask":
-      return ask(tabId, command.question);
+      return ask(tabId, command.question, command.mode);
+    case "ask-again":
+      return askAgain(tabId, command.mode, command.turnId);
+    case "typing":
+      return prepareForTyping(tabId);
     case "stop":
       return stop(tabId);
     case "check-host":
@@ -39,6 +44,11 @@ export async function carryOut(tabId, command, asker) {
       return stopDownload();
     case "attach":
       return openInReader(tabId, attach(await tab(), { kind: command.kind, name: command.name, url: command.url }));
+    case "read-full-paper": {
+      const { title: name = "", full_text: url = "" } = conversation?.document ?? {};
+      attach(await tab(), { kind: "link", name, url });
+      return summarize(tabId);
+    }
     case "read-screenshots":
       return readScreenshots(await tab());
     case "detach":

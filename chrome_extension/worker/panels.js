@@ -2,6 +2,7 @@
 import { detach } from "./attachments.js";
 import { carryOut } from "./commands.js";
 import { checkHost } from "./model.js";
+import { loadModels } from "./prepare.js";
 import { changes, conversations, hasMoved, hostState, restored } from "./state.js";
 import { summarize } from "./turns.js";
 
@@ -35,7 +36,10 @@ export async function addPanel(port) {
   await publish();
   const purpose = opening.get(windowId);
   opening.delete(windowId);
-  if (purpose === "question") send(port, { type: "focus" });
+  if (purpose === "question") {
+    send(port, { type: "focus" });
+    loadModels();
+  }
   const tab = await activeTab(windowId);
   if (purpose || !start || tab?.id === undefined || wideReaderIn(tab.id)) return;
   // A popup closes at any click, so opening it again is a return to the conversation.

@@ -1,6 +1,6 @@
 // What the panels show: a conversation for each tab, and the state of the host.
 
-/** @import {Conversation, HostState} from "../types.js" */
+/** @import {Conversation, HostState, Turn} from "../types.js" */
 
 /** @type {Map<number, Conversation>} */
 export const conversations = new Map();
@@ -48,6 +48,12 @@ export function conversationFor(tabId, tab) {
     conversations.set(tabId, conversation);
   }
   return Object.assign(conversation, { url, title });
+}
+
+/** The turns as the host takes them. @param {Turn[]} turns */
+export function earlierTurns(turns) {
+  const answered = turns.filter(({ state, answer }) => state === "done" && !answer?.not_found);
+  return answered.map((turn) => ({ question: turn.question, answer: turn.answer?.text ?? "" }));
 }
 
 /** @param {Conversation} conversation @param {{url?: string, title?: string}} tab */

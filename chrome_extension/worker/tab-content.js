@@ -96,7 +96,7 @@ async function pageHtml(tabId) {
       const index = unused.findIndex((frame) => frame.path === path);
       return index < 0 ? "" : withFrames(unused.splice(index, 1)[0].html);
     });
-  return new Blob([`<!doctype html><title>${top.title}</title>`, withFrames(top.html)], { type: "text/html" });
+  return new Blob([`<!doctype html>${top.head}`, withFrames(top.html)], { type: "text/html" });
 }
 
 /**

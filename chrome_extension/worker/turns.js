@@ -1,45 +1,47 @@
 // Runs summaries and questions: captures the tab, asks the host, and records what comes back.
 import { checkHost } from "./model.js";
+import { prepare, stopPreparingOthers } from "./prepare.js";
 import { asProblem } from "./problems.js";
 import { keepReading } from "./reader.js";
-import { announce, conversationFor, conversations, save } from "./state.js";
+import { announce, conversationFor, conversations, earlierTurns, save } from "./state.js";
 import { openSubject, requestAbout } from "./subject.js";
 
-/** @import {Conversation, SelectedText, Turn} from "../types.js" */
+/** @import {Conversation, Length, Mode, SelectedText, Turn} from "../types.js" */
 /** @typedef {{tabId: number, conversation: Conversation, turn: Turn, signal: AbortSignal}} Job */
 
 /** @type {Map<number, {turn: Turn, controller: AbortController}>} */
 const running = new Map();
 
-/** Summarises the tab, unless this very content has a summary already. @param {number} tabId */
-export async function summarize(tabId) {
+/**
+ * Summarises the tab. With no length named, a summary that this very content has already will do.
+ * @param {number} tabId @param {Length} [length]
+ */
+export async function summarize(tabId, length) {
   const conversation = conversationFor(tabId, await chrome.tabs.get(tabId));
   conversation.showsReader = false;
-  if (conversation.turns.at(-1)?.state === "working") return save(tabId);
+  if (conversation.turns.at(-1)?.state === "working" && !length) return save(tabId);
   stopSummaries();
   const earlier = conversation.turns.findLast(({ question, state }) => question === null && state === "done");
-  if (conversation.turns.at(-1)?.state !== "done" && conversation.turns.at(-1)?.question === null) {
-    conversation.turns.pop();
-  }
-  await run(tabId, conversation, null, null, async (job) => {
+  const last = conversation.turns.at(-1);
+  if (last?.question === null && (length || last.state !== "done")) conversation.turns.pop();
+  await run(tabId, conversation, { question: null, selection: null, length }, async (job) => {
     const { key } = await readTab(job);
-    if (key === earlier?.documentKey) conversation.turns = conversation.turns.filter((turn) => turn !== job.turn);
-    else await stream(job, { type: "summarize" });
+    if (key === earlier?.documentKey && !length)
+      conversation.turns = conversation.turns.filter((turn) => turn !== job.turn);
+    else await stream(job, { type: "summarize", length, language: navigator.language });
   });
 }
 
-/** @param {number} tabId @param {string} question @param {SelectedText | null} [about] */
-export async function ask(tabId, question, about) {
+/** @param {number} tabId @param {string} question @param {Mode} [mode] @param {SelectedText | null} [about] */
+export async function ask(tabId, question, mode, about) {
   stopSummaries();
   const conversation = conversationFor(tabId, await chrome.tabs.get(tabId));
   conversation.showsReader = false;
   const selection = about === undefined ? conversation.selection : about;
-  const earlier = conversation.turns
-    .filter(({ state }) => state === "done")
-    .map((turn) => ({ question: turn.question, answer: turn.answer?.text ?? "" }));
-  await run(tabId, conversation, question, selection, async (job) => {
+  const earlier = earlierTurns(conversation.turns.filter((turn) => !mode || turn.question !== question));
+  await run(tabId, conversation, { question, selection, mode }, async (job) => {
     await readTab(job);
-    await stream(job, { type: "ask", question, earlier, selection });
+    await stream(job, { type: "ask", question, earlier, selection, mode });
   });
 }
 
@@ -47,9 +49,16 @@ export async function ask(tabId, question, about) {
 export async function retry(tabId) {
   const turns = conversations.get(tabId)?.turns ?? [];
   const last = turns.at(-1);
-  if (!last?.question || last.state === "done") return summarize(tabId);
+  if (!last?.question || last.state === "done")
+    return summarize(tabId, last?.state === "done" ? undefined : last?.length);
   turns.pop();
-  return ask(tabId, last.question, last.selection);
+  return ask(tabId, last.question, last.mode, last.selection);
+}
+
+/** Answers a turn's question again in another way; by default, the last turn's. @param {number} tabId @param {Mode} mode @param {string} [turnId] */
+export async function askAgain(tabId, mode, turnId) {
+  const turn = conversations.get(tabId)?.turns.findLast(({ id }) => id === (turnId ?? id));
+  return turn?.question ? ask(tabId, turn.question, mode, turn.selection) : summarize(tabId, "everything");
 }
 
 /** A summary gives way to whatever the user asks for next. @param {number} [onlyTab] */
@@ -68,18 +77,19 @@ export function stop(tabId) {
 
 /**
  * @param {number} tabId @param {Conversation} conversation
- * @param {string | null} question @param {SelectedText | null} selection
+ * @param {Pick<Turn, "question" | "selection" | "mode" | "length">} asked
  * @param {(job: Job) => Promise<void>} work
  */
-async function run(tabId, conversation, question, selection, work) {
+async function run(tabId, conversation, asked, work) {
   stop(tabId);
+  stopPreparingOthers(tabId);
   const progress = {
     stage: "reading",
     message: conversation.attachment ? "Reading" : "Reading this tab",
     fraction: null,
   };
   /** @type {Turn} */
-  const turn = { id: crypto.randomUUID(), question, selection, state: "working", progress };
+  const turn = { id: crypto.randomUUID(), ...asked, state: "working", progress };
   const controller = new AbortController();
   running.set(tabId, { turn, controller });
   conversation.turns.push(turn);
@@ -92,7 +102,10 @@ async function run(tabId, conversation, question, selection, work) {
   }
   if (running.get(tabId)?.turn === turn) running.delete(tabId);
   save(tabId);
-  if (turn.state === "done") keepReading(tabId, conversation);
+  if (turn.state === "done") {
+    prepare(tabId);
+    keepReading(tabId, conversation);
+  }
   await checkHost();
 }
 
@@ -116,6 +129,7 @@ function recorderFor(turn) {
     if (reply.type === "progress") update(turn, { progress: reply });
     else if (reply.type === "sources") update(turn, { sources: reply });
     else if (reply.type === "text") update(turn, { answer: reply, progress: null });
+    else if (reply.type === "best_passage") update(turn, { bestPassage: reply.quote });
     else if (reply.type === "key_sentences") update(turn, { keySentences: reply.quotes });
   };
 }

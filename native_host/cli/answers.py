@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from native_host.cli.running import showing_progress
-from native_host.jobs.events import AnswerEvent, Claim, Done, KeySentences, Sources, Text
+from native_host.jobs.events import AnswerEvent, Background, Claim, Done, NotFound, Restart, Sources, Text
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.support import Citation
 from ocr.blocks import Block
@@ -20,18 +20,29 @@ class Answer:
     """With citation marks."""
     words: str = ""
     notice: str = ""
+    seen_by_model: bool = True
+    background: bool = False
+    not_found: bool = False
     citations: dict[Citation, None] = field(default_factory=dict)
     unsupported: list[str] = field(default_factory=list)
 
-    def add(self, event: KeySentences | Sources | Text | Claim | Done) -> str:
+    def add(self, event: AnswerEvent) -> str:
         """Returns what the event adds to the text on screen."""
         added = ""
         match event:
             case Sources():
-                self.pack = event.pack
+                self.pack, self.seen_by_model = event.pack, event.seen_by_model
                 self.notice = " ".join(filter(None, (document.notice for document in event.documents)))
             case Done():
                 self.done = event
+            case Background():
+                self.background = True
+            case NotFound():
+                self.not_found = True
+            case Restart():
+                had_text = bool(self.text)
+                self.text, self.words, self.citations, self.unsupported, self.background = "", "", {}, [], False
+                return "\n[Disregard the above. The answer follows.]\n" * had_text
             case Text():
                 added = event.text
                 self.words += added
@@ -61,6 +72,8 @@ class Answer:
                 for each in self.citations
             ],
             "unsupported": self.unsupported,
+            "background": self.background,
+            "not_found": self.not_found,
             "coverage": round(self.pack.coverage, 4),
             "notice": self.notice,
             "cut_short": self.done.cut_short,
@@ -70,7 +83,8 @@ class Answer:
     def evidence_text(self) -> str:
         return "\n\n".join(f"[{n}] {passage.text}" for n, passage in enumerate(self.pack.passages, start=1))
 
-    def notes(self) -> str:
+    def notes(self, prefix: str) -> str:
+        """`prefix` is how this front end's options begin."""
         several = len({passage.source for passage in self.pack.passages}) > 1
         lines = []
         for citation in sorted(self.citations, key=lambda each: each.n):
@@ -81,10 +95,16 @@ class Answer:
             lines.append(f"[{citation.n}] “{citation.sentence.text}”" + (f" ({place})" if place else ""))
         if self.unsupported:
             lines.append("[?] No passage confirms all of this.")
+        if self.background:
+            lines.append("What has no citation is background, from the model's own knowledge.")
+        if self.not_found:
+            lines.append(
+                f"Try {prefix}anyway for the model's own knowledge, or {prefix}everything to have it read all."
+            )
         if self.done.cut_short:
             lines.append("The answer was cut short: it reached model.max_tokens, or began to repeat itself.")
         share = "all" if self.pack.coverage >= 1 else f"{min(max(self.pack.coverage, 0.01), 0.99):.0%}"
-        return "\n".join([*lines, f"The model saw {share} of the text."])
+        return "\n".join(lines + [f"The model saw {share} of the text."] * self.seen_by_model)
 
     def _source(self, citation: Citation) -> str:
         return self.pack.passages[citation.n - 1].source
@@ -94,7 +114,7 @@ def _place(block: Block) -> dict[str, Any]:
     return {"page": block.page, "page_label": block.page_label or (block.page and str(block.page))}
 
 
-async def print_answer(events: AsyncGenerator[AnswerEvent], *, quiet: bool = False) -> Answer:
+async def print_answer(events: AsyncGenerator[AnswerEvent], *, quiet: bool = False, prefix: str = "--") -> Answer:
     answer = Answer()
     try:
         async for event in showing_progress(events):
@@ -105,5 +125,5 @@ async def print_answer(events: AsyncGenerator[AnswerEvent], *, quiet: bool = Fal
         if answer.text and not quiet:
             print()
     if not quiet:
-        print(f"\n{answer.notes()}", flush=True)
+        print(f"\n{answer.notes(prefix)}", flush=True)
     return answer

@@ -3,7 +3,7 @@
 import io
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -92,12 +92,19 @@ def read(
 
 @app.command()
 def summarize(
-    source: SourceName, as_json: AsJson = False, password: Password = None, no_cache: NoCache = False
+    source: SourceName,
+    as_json: AsJson = False,
+    length: Annotated[
+        Literal["line", "points", "sections", "everything"] | None,
+        typer.Option(help="`everything` is `sections` with the model reading all."),
+    ] = None,
+    password: Password = None,
+    no_cache: NoCache = False,
 ) -> None:
     """Summarise a source, with citations."""
     from native_host.cli import answering, running
 
-    running.run(answering.summarize(source, ReadOptions((), password, not no_cache), as_json=as_json))
+    running.run(answering.summarize(source, ReadOptions((), password, not no_cache), length, as_json=as_json))
 
 
 @app.command()
@@ -106,15 +113,21 @@ def ask(
     question: Annotated[str, typer.Argument(help="The question, or - for one a line from standard input.")],
     as_json: AsJson = False,
     pack: Annotated[bool, typer.Option("--pack", help="Print what the model would see, without calling it.")] = False,
+    everything: Annotated[bool, typer.Option("--everything", help="Have the model read the whole source.")] = False,
+    anyway: Annotated[bool, typer.Option("--anyway", help="Let the model use its own knowledge.")] = False,
     password: Password = None,
     no_cache: NoCache = False,
 ) -> None:
     """Answer a question about a source, with citations."""
     from native_host.cli import answering, running
+    from native_host.jobs.question import Question
 
     if not question.strip():
         raise typer.BadParameter("the question is empty")
-    questions = running.input_lines() if question == "-" else [question]
+    if everything and anyway:
+        raise typer.BadParameter("choose one of --everything and --anyway")
+    texts = running.input_lines() if question == "-" else [question]
+    questions = (Question(text, mode="everything" if everything else "anyway" if anyway else "auto") for text in texts)
     running.run(
         answering.ask(source, ReadOptions((), password, not no_cache), questions, as_json=as_json, pack_only=pack)
     )

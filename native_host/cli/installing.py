@@ -11,7 +11,7 @@ from native_host.cli.running import print_json
 from native_host.jobs import installation
 from native_host.jobs.advice import gather_advice
 from native_host.jobs.doctor import diagnose
-from native_host.jobs.models import get_checker, use_best_model
+from native_host.jobs.models import get_helpers, use_best_model
 
 _PASTE_A_PATH = {"darwin": "press Cmd-Shift-G and paste", "win32": "paste it in the folder box"}
 
@@ -25,7 +25,7 @@ async def setup(model: str | None, user_data_dir: Path | None) -> None:
             print(f"Model: the server at {url}")
         else:
             await tell_choice(use_best_model())
-        await tell_choice(get_checker())
+        await tell_choice(get_helpers())
     finally:  # another server is most worth mentioning when no model could be had
         for advice in await gather_advice(settings.load()):
             print(advice.text)

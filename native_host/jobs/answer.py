@@ -1,107 +1,159 @@
-"""The step that every question and summary ends with: a pack goes in, checked claims come out."""
+"""What every question and summary shares: a budget, the step from a pack to checked claims, and the frame around it."""
 
+import sys
 import time
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
-from functools import partial
+from dataclasses import dataclass, replace
 
-from native_host.errors import ContextError, ModelServerError, SidelightError
-from native_host.jobs.events import AnswerEvent, Done, Sources
+from native_host.errors import ContextError, ModelServerError, ServerContextError, SidelightError
+from native_host.jobs.events import AnswerEvent, CutShort, Done, Draft, Restart, Sources, Step
+from native_host.jobs.status import model_status
 from native_host.jobs.subject import Subject
 from native_host.llm import speed
-from native_host.llm.messages import CutShort, Message
+from native_host.llm.messages import Message
 from native_host.llm.model import Model
-from native_host.llm.runtime import Launch
+from native_host.llm.prompts import Prompt
 from native_host.retrieval.index import Index
 from native_host.retrieval.pack import Budget, Pack
+from native_host.retrieval.passages import Passage
 from native_host.retrieval.statements import Statement, StatementSplitter, Text
 from native_host.retrieval.support import Claim, check_claim
+from native_host.retrieval.translations import check_translation
 from native_host.settings import Settings
 from native_host.tokens import estimate_tokens
 from ocr.text import clean
 
+_NO_ROOM = (
+    "No passage fits beside the question. Shorten the question, raise model.context_size or pack.max_chars, "
+    "or lower model.max_tokens."
+)
 _TEMPLATE_TOKENS_PER_MESSAGE = 12
-_UNMEASURED_SERVER_CHARS = 4000
+_SECONDS_TO_READ_PACK, _UNFELT_SECONDS = 2, 0.25
+_SMALLEST_PACK, _LARGEST_PACK = 2000, 24_000
+# Sizes move in steps, so that a speed that wavers does not change the opening that the server has cached.
+_PACK_STEP = 1000
+_SMALLEST_RUN = 4000
+_SMALLEST_CONTEXT = 512
+_TOKENS_KEPT_FOR_TEXT = 300
 
 
-async def answer(
-    subject: Subject,
-    model: Model | None,
-    settings: Settings,
-    choose: Callable[[Index, Budget], Pack],
-    prompt: Callable[[str, Sequence[str]], list[Message]],
-    question: str = "",
-) -> AsyncGenerator[AnswerEvent]:
-    """With no model, it ends once the pack is chosen."""
-    start = time.perf_counter()
+@dataclass(frozen=True, slots=True)
+class Answering:
+    subject: Subject
+    model: Model
+    settings: Settings
 
-    async def best_pack() -> Pack:
-        index = await subject.index()
-        return choose(index, _budget(settings, prompt(index.title, [])))
+    @property
+    def model_is_weak(self) -> bool:
+        return model_status(self.settings.model).state == "weak"
 
-    async with aclosing(subject.make_searchable(settings, question)) as steps:
-        async for progress in steps:
-            yield progress
-    pack = await best_pack()
-    if subject.readings:
-        async with aclosing(subject.read_pages_of(pack, settings)) as steps:
-            async for progress in steps:
-                yield progress
-        pack = await best_pack()
-    if not pack.passages:
-        raise ContextError(
-            "No passage fits beside the question. Shorten the question, raise model.context_size or pack.max_chars, "
-            "or lower model.max_tokens."
-        )
-    yield Sources(pack, tuple(subject.documents))
-    if model is None:
-        yield Done(None, time.perf_counter() - start)
-        return
-    splitter = StatementSplitter("\n".join(passage.text for passage in pack.passages))
-    first_token_s, cut_short = None, False
+    async def run(self, steps: Callable[["Answering"], AsyncGenerator[Step]]) -> AsyncGenerator[AnswerEvent]:
+        """Gives the job the cores, times it, and starts it again if the server has less context than was set."""
+        start, first_token_s, cut_short = time.perf_counter(), None, False
+        self.model.rankers.unload_after(self.settings.model.idle_seconds)
+        with self.subject.reader.workers.paused():
+            while True:
+                job = self.within_server()
+                try:
+                    async with aclosing(steps(job)) as events:
+                        async for event in events:
+                            if isinstance(event, Text | Draft):
+                                first_token_s = first_token_s or time.perf_counter() - start
+                            if isinstance(event, CutShort):
+                                cut_short = True
+                            else:
+                                yield event
+                    break
+                except ServerContextError:
+                    if (smaller := job.settings.model.context_size // 2) < _SMALLEST_CONTEXT:
+                        self.model.server_contexts.pop(self.settings.model.url, None)
+                        raise
+                    self.model.server_contexts[self.settings.model.url] = smaller
+                    if first_token_s:
+                        yield Restart()
+        yield Done(first_token_s, time.perf_counter() - start, cut_short)
 
-    async def checked(piece: Text | Statement) -> Text | Claim:
+    def within_server(self) -> "Answering":
+        model = self.settings.model
+        if (size := self.model.server_contexts.get(model.url, model.context_size)) >= model.context_size:
+            return self
+        model = model.model_copy(update={"context_size": size, "max_tokens": min(model.max_tokens, size // 3)})
+        return replace(self, settings=self.settings.model_copy(update={"model": model}))
+
+    def budget(self, title: str, prompt: Prompt) -> Budget:
+        used = sum(estimate_tokens(each["content"]) + _TEMPLATE_TOKENS_PER_MESSAGE for each in prompt.messages(title))
+        tokens = self.settings.model.context_size - self.settings.model.max_tokens - used
+        if self.settings.pack.max_chars:
+            return Budget(self.settings.pack.max_chars, tokens)
+        rate = speed.chars_per_second(self.settings.model)
+        chars = int(rate * _SECONDS_TO_READ_PACK) // _PACK_STEP * _PACK_STEP
+        return Budget(min(max(chars, _SMALLEST_PACK), _LARGEST_PACK), tokens, int(rate * _UNFELT_SECONDS))
+
+    def runs(self, index: Index, prompt: Prompt, passages: Sequence[Passage]) -> list[list[Passage]]:
+        """Divides passages among calls, where the model is to read every one."""
+        budget = self.budget(index.title, prompt)
+        budget = replace(budget, chars=self.settings.pack.max_chars or max(budget.chars, _SMALLEST_RUN))
+        runs = budget.runs(index.sourced(passages))
+        if not all(map(replace(budget, chars=sys.maxsize).holds, runs)):
+            raise ContextError(_NO_ROOM)
+        return runs
+
+    def fitted(self, title: str, prompt: Prompt) -> Prompt:
+        """Earlier turns give way where they would leave no room for the text."""
+        while prompt.earlier and self.budget(title, prompt).tokens < _TOKENS_KEPT_FOR_TEXT:
+            prompt = prompt.without_oldest_turn()
+        return prompt
+
+    def sources(self, pack: Pack, *, seen_by_model: bool = True) -> Sources:
+        if seen_by_model and not pack.passages:
+            raise ContextError(_NO_ROOM)
+        return Sources(pack, tuple(self.subject.documents), seen_by_model)
+
+    async def write(self, pack: Pack, prompt: Prompt, question: str = "") -> AsyncGenerator[Step]:
+        """The model's reply as it streams, with a Claim after each sentence that needs support."""
+        evidence = "\n".join(passage.text for passage in pack.passages)
+        splitter, has_written, cut_short = StatementSplitter(evidence), False, False
+        async with aclosing(self.model.generate(self.settings.model, messages_for(pack, prompt))) as events:
+            async for event in events:
+                if isinstance(event, str):
+                    has_written = True
+                    for piece in splitter.feed(clean(event)):
+                        yield await self._checked(piece, pack, question)
+                    if splitter.looping:
+                        break
+                elif isinstance(event, CutShort):
+                    cut_short = True
+                else:
+                    if isinstance(event, Restart):
+                        splitter, has_written = StatementSplitter(evidence), False
+                    yield event
+        if not has_written:
+            raise ModelServerError(
+                "The model gave no answer. Try again; if it thinks at length, raise model.max_tokens."
+            )
+        for piece in splitter.finish(cut_short=cut_short):
+            yield await self._checked(piece, pack, question)
+        if cut_short or splitter.looping:
+            yield CutShort()
+
+    async def _checked(self, piece: Text | Statement, pack: Pack, question: str) -> Text | Claim:
         if isinstance(piece, Text):
             return piece
-        return await check_claim(piece.text, pack, question, partial(_entailment, model, settings))
+        claim = await check_claim(piece.text, pack, question, self._entailment)
+        return claim if claim.citations or not pack.passages else await check_translation(claim, pack, self._similarity)
 
-    messages = prompt(pack.title, [each.text for each in pack.passages])
-    async with aclosing(model.generate(settings.model, messages)) as events:
-        async for event in events:
-            if isinstance(event, CutShort):
-                cut_short = True
-            elif isinstance(event, str):
-                first_token_s = first_token_s or time.perf_counter() - start
-                for piece in splitter.feed(clean(event)):
-                    yield await checked(piece)
-                if splitter.looping:
-                    break
-            else:
-                yield event
-    if first_token_s is None:
-        raise ModelServerError("The model gave no answer. Try again; if it thinks at length, raise model.max_tokens.")
-    for piece in splitter.finish(cut_short=cut_short):
-        yield await checked(piece)
-    yield Done(first_token_s, time.perf_counter() - start, cut_short or splitter.looping)
+    async def _entailment(self, premise: str, claim: str) -> float | None:
+        try:
+            return await self.model.entailment(self.settings.model, premise, claim)
+        except SidelightError:  # a broken checker must not cost the answer; `doctor` reports it
+            return None
+
+    async def _similarity(self, claim: str, sentences: Sequence[str]) -> list[float | None]:
+        await self.model.rankers.embed(sentences)
+        return await self.model.rankers.similarity(claim, sentences)
 
 
-async def _entailment(model: Model, settings: Settings, premise: str, claim: str) -> float | None:
-    try:
-        return await model.entailment(settings.model, premise, claim)
-    except SidelightError:  # a broken checker must not cost the answer; `doctor` reports it
-        return None
-
-
-def _budget(settings: Settings, frame: Sequence[Message]) -> Budget:
-    used = sum(estimate_tokens(message["content"]) + _TEMPLATE_TOKENS_PER_MESSAGE for message in frame)
-    tokens = settings.model.context_size - settings.model.max_tokens - used
-    return Budget(settings.pack.max_chars or _chars_by_speed(settings), tokens)
-
-
-def _chars_by_speed(settings: Settings) -> int:
-    if settings.model.url:
-        return _UNMEASURED_SERVER_CHARS
-    try:
-        return speed.pack_chars(speed.recorded(Launch.of(settings.model)) or 0)
-    except SidelightError:  # a pack can be made with no model at all
-        return speed.pack_chars(0)
+def messages_for(pack: Pack, prompt: Prompt) -> list[Message]:
+    texts = [passage.text for passage in pack.passages]
+    return prompt.messages(pack.title, texts[: pack.opening], texts[pack.opening :])

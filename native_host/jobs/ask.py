@@ -1,42 +1,101 @@
 """Answers a question about a document, or about a selection in it."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from dataclasses import replace
+from functools import partial
 
 from native_host.errors import BadRequestError
-from native_host.jobs.answer import answer
-from native_host.jobs.events import AnswerEvent
-from native_host.jobs.subject import Subject
-from native_host.llm.model import Model
-from native_host.llm.prompts import Turn, question_messages
-from native_host.retrieval.pack import question_pack
-from native_host.retrieval.selection import Selection
-from native_host.settings import Settings
-from ocr.text import clean, one_line
+from native_host.jobs.answer import Answering
+from native_host.jobs.events import AnswerEvent, Claim, NotFound, Step, Text
+from native_host.jobs.evidence import Evidence
+from native_host.jobs.honesty import labelling_background, noticing_refusal, quoting_if_uncited
+from native_host.jobs.question import Question
+from native_host.jobs.read_everything import read_everything
+from native_host.llm.prompts import FROM_TEXT, NOT_IN_PAGE, WITH_BACKGROUND
+from native_host.retrieval.enumeration import Enumeration, asks_about_whole, enumerated
+from native_host.retrieval.index import Index
+from native_host.retrieval.intent import allows_background
+from native_host.retrieval.labels import missing_labels
+from native_host.retrieval.pack import Pack
+from native_host.retrieval.support import Citation
+from ocr.text import clean, escape
+
+_MOST_CITATIONS_OF_A_COUNT = 5
 
 
-async def ask(
-    subject: Subject,
-    model: Model | None,
-    settings: Settings,
-    question: str,
-    earlier: Sequence[Turn] = (),
-    selection: Selection | None = None,
-) -> AsyncGenerator[AnswerEvent]:
-    if not (question := clean(question).strip()):
+def ask(job: Answering, question: Question, *, pack_only: bool = False) -> AsyncGenerator[AnswerEvent]:
+    """With `pack_only`, it ends once the pack is chosen."""
+    if not (text := clean(question.text).strip()):
         raise BadRequestError("The question is empty.")
-    with subject.reader.workers.paused():
-        selection = await subject.resolve(selection)
-        last_turn = f"{earlier[-1].question or ''} {earlier[-1].answer[:300]}" if earlier else ""
-        selected = one_line(selection.text) if selection else ""
-        events = answer(
-            subject,
-            model,
-            settings,
-            lambda index, budget: question_pack(index, budget, question, last_turn, selection),
-            lambda title, passages: question_messages(title, passages, question, earlier, selected),
-            question,
-        )
-        async with aclosing(events):
-            async for event in events:
-                yield event
+    return job.run(partial(_steps, replace(question, text=text), pack_only))
+
+
+async def _steps(question: Question, pack_only: bool, job: Answering) -> AsyncGenerator[Step]:
+    subject = job.subject
+    question = replace(question, selection=await subject.resolve(question.selection))
+    is_plain = question.mode == "auto" and not question.selection
+    reads_all = question.mode == "everything" or (is_plain and asks_about_whole(question.text))
+    reading = subject.read_all(job.settings) if reads_all else subject.make_searchable(job.settings, question.text)
+    async with aclosing(reading):
+        async for progress in reading:
+            yield progress
+    index = await subject.index()
+    if is_plain and (counted := enumerated(index, question.text)):
+        steps = _from_structure(job, index, counted)
+    elif is_plain and not pack_only and (missing := missing_labels(index, question.text)):
+        steps = _refuse(job, Pack.of(index, ()), f"{NOT_IN_PAGE} It has no {escape(missing[0])}.")
+    elif reads_all:
+        steps = read_everything(job, question, pack_only=pack_only)
+    else:
+        steps = _from_passages(job, question, index, pack_only)
+    async with aclosing(steps):
+        async for step in steps:
+            yield step
+
+
+async def _from_passages(job: Answering, question: Question, index: Index, pack_only: bool) -> AsyncGenerator[Step]:
+    may_know = question.mode == "anyway" or allows_background(question.text)
+    evidence = Evidence(job, question, question.prompt(job, index, WITH_BACKGROUND if may_know else FROM_TEXT))
+    for is_second in (False, True):
+        async with aclosing(evidence.widen(after_refusal=True) if is_second else evidence.find()) as steps:
+            async for step in steps:
+                yield step
+        pack = evidence.pack
+        if pack_only:
+            yield job.sources(pack)
+            return
+        if evidence.off_topic and not may_know:
+            steps, is_last = _refuse(job, pack, NOT_IN_PAGE), True
+        else:
+            yield job.sources(pack)
+            steps, is_last = job.write(pack, evidence.prompt, question.text), is_second or pack.coverage >= 1
+            steps = noticing_refusal(labelling_background(steps) if may_know else steps, is_last_try=is_last)
+            if job.model_is_weak and evidence.ranking.hits and not may_know:
+                steps = quoting_if_uncited(steps, pack, evidence.ranking.hits[0])
+        async with aclosing(steps):
+            async for step in steps:
+                if isinstance(step, NotFound) and not is_last:
+                    break
+                yield step
+            else:
+                return
+
+
+async def _refuse(job: Answering, closest: Pack, reason: str) -> AsyncGenerator[Step]:
+    yield job.sources(closest, seen_by_model=False)
+    yield Text(reason)
+    yield NotFound()
+
+
+async def _from_structure(job: Answering, index: Index, counted: Enumeration) -> AsyncGenerator[Step]:
+    """Small models cannot count, and the document's own structure can."""
+    pack = Pack.of(index, counted.passages)
+    yield job.sources(pack, seen_by_model=False)
+    yield Text(escape(counted.fact))
+    cited = []
+    for n, passage in enumerate(pack.passages[:_MOST_CITATIONS_OF_A_COUNT], start=1):
+        quoted = (sentence for sentence in passage.sentences if sentence.text.rstrip(".") in counted.fact)
+        cited.append(Citation(n, max(quoted, key=lambda each: len(each.text), default=passage.sentences[0])))
+    if cited:
+        yield Claim(counted.fact, tuple(cited))

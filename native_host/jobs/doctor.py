@@ -6,17 +6,18 @@ import io
 import subprocess
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 
 import manifest_installer
 from native_host import framing, paths, settings
 from native_host.errors import SidelightError, as_reported
 from native_host.jobs import installation
 from native_host.jobs.advice import gather_advice
-from native_host.jobs.models import WITHOUT_CHECKER
+from native_host.jobs.models import without
 from native_host.jobs.read import Shelf
 from native_host.jobs.status import model_status
 from native_host.llm import files
-from native_host.llm.catalogue import CHECKER
+from native_host.llm.catalogue import CHECKER, EMBEDDER, RERANKER
 from native_host.llm.model import Model
 from native_host.settings import Settings
 from native_host.source import ReadOptions, Source
@@ -51,7 +52,9 @@ async def diagnose() -> AsyncGenerator[Check]:
         "pdf": _pdf,
         "ocr": _ocr,
         "model": _model,
-        "citation checker": _checker,
+        "citation checker": partial(_helper, CHECKER.name, _confirms_paraphrase),
+        "reranker": partial(_helper, RERANKER.name, _knows_an_answer),
+        "embedder": partial(_helper, EMBEDDER.name, lambda model: model.rankers.embed(["A man eats."])),
     }
     for name, use in links.items():
         try:
@@ -148,11 +151,19 @@ async def _model() -> str:
     )
 
 
-async def _checker() -> str:
-    if not files.find(CHECKER.name):
-        return f"Not downloaded. {WITHOUT_CHECKER}"
+async def _helper(name: str, works: Callable[[Model], Awaitable[bool]]) -> str:
+    if not files.find(name):
+        return f"Not downloaded. {without(name)}"
     async with contextlib.aclosing(Model()) as model:
         with contextlib.suppress(SidelightError):
-            if (await model.entailment(settings.ModelSettings(), "A man eats a pizza.", "A man eats.") or 0) > 0:
-                return "Confirmed a paraphrase"
-    raise SidelightError("It does not work. Run `sidelight models remove checker`, then `sidelight setup`.")
+            if await works(model):
+                return "Works"
+    raise SidelightError(f"It does not work. Run `sidelight models remove {name}`, then `sidelight setup`.")
+
+
+async def _confirms_paraphrase(model: Model) -> bool:
+    return (await model.entailment(settings.ModelSettings(), "A man eats a pizza.", "A man eats.") or 0) > 0
+
+
+async def _knows_an_answer(model: Model) -> bool:
+    return (await model.rankers.relevance("What does the man eat?", ["The man eats a pizza."]) or [0])[0] > 0

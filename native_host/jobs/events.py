@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from native_host.document import Document
+from native_host.llm.messages import CutShort, Restart
 from native_host.progress import Progress
 from native_host.retrieval.index import Index
 from native_host.retrieval.key_sentences import key_sentences
@@ -11,7 +12,7 @@ from native_host.retrieval.passages import Passage
 from native_host.retrieval.statements import Text
 from native_host.retrieval.support import Claim
 
-__all__ = ["AnswerEvent", "Claim", "Done", "KeySentences", "Sources", "Text"]
+__all__ = ["Claim", "CutShort", "Restart", "Text"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +25,37 @@ class KeySentences:
 
 
 @dataclass(frozen=True, slots=True)
+class BestPassage:
+    """The likeliest so far, to look at while the model reads."""
+
+    passage: Passage
+
+
+@dataclass(frozen=True, slots=True)
 class Sources:
+    """A later one takes the place of an earlier one."""
+
     pack: Pack
     documents: tuple[Document, ...]
     """As far as they had been read when the pack was chosen."""
+    seen_by_model: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """What the model is writing that has not been checked yet. The next one takes its place."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Background:
+    """The answer's uncited sentences are the model's own knowledge."""
+
+
+@dataclass(frozen=True, slots=True)
+class NotFound:
+    """The answer says that the source does not hold one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,4 +65,7 @@ class Done:
     cut_short: bool = False
 
 
-AnswerEvent = Progress | KeySentences | Sources | Text | Claim | Done
+Writing = Text | Claim | Draft | Restart | Background | NotFound
+AnswerEvent = Progress | KeySentences | BestPassage | Sources | Writing | Done
+Step = AnswerEvent | CutShort
+"""Within a job. `answer.run` folds a CutShort into Done."""

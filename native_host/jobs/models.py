@@ -11,7 +11,11 @@ from native_host.llm.obtain import obtain
 from native_host.llm.runtime import Launch, run_server, usable_gpu
 from native_host.progress import Progress
 
-WITHOUT_CHECKER = "Only claims close to the source's wording are cited until you run `sidelight models get checker`."
+_COST_OF_LACKING = {
+    catalogue.CHECKER.name: "Only claims close to the source's wording are cited",
+    catalogue.RERANKER.name: "Passages are ranked more roughly",
+    catalogue.EMBEDDER.name: "Passages are found only by their words",
+}
 _WORTH_TRYING_ANOTHER = (ModelUnavailableError, ModelLoadError, ModelServerError)
 
 
@@ -43,14 +47,19 @@ async def use_model(name: str) -> AsyncGenerator[Progress | Ready]:
     yield Ready(name)
 
 
-async def get_checker() -> AsyncGenerator[Progress | Skipped]:
-    """Sidelight works without it, so a failure here stops nothing."""
-    try:
-        async with aclosing(obtain(catalogue.CHECKER.name)) as steps:
-            async for progress in steps:
-                yield progress
-    except (ModelUnavailableError, DownloadError) as error:
-        yield Skipped("the citation checker", f"{error} {WITHOUT_CHECKER}")
+async def get_helpers() -> AsyncGenerator[Progress | Skipped]:
+    """Sidelight works without them, so a failure here stops nothing."""
+    for helper in catalogue.HELPERS:
+        try:
+            async with aclosing(obtain(helper.name)) as steps:
+                async for progress in steps:
+                    yield progress
+        except (ModelUnavailableError, DownloadError) as error:
+            yield Skipped(f"the {helper.name}", f"{error} {without(helper.name)}")
+
+
+def without(helper: str) -> str:
+    return f"{_COST_OF_LACKING[helper]} until you run `sidelight models get {helper}`."
 
 
 async def use_best_model(*, upgrade: bool = False) -> AsyncGenerator[ModelEvent]:

@@ -1,33 +1,74 @@
-"""Key sentences at once, then the model's summary."""
+"""Key sentences at once, then the model's summary: every part of the document is in it, and every point is cited."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from functools import partial
 
-from native_host.jobs.answer import answer
-from native_host.jobs.events import AnswerEvent, KeySentences, Sources
-from native_host.jobs.status import model_status
-from native_host.jobs.subject import Subject
-from native_host.llm.model import Model
-from native_host.llm.prompts import summary_messages
-from native_host.retrieval.pack import summary_pack
-from native_host.settings import Settings
-
-# A weak model retells its input from the top and stops, so the choosing is done for it.
-_SENTENCES_FOR_WEAK_MODEL = 6
+from native_host.jobs.answer import Answering
+from native_host.jobs.events import AnswerEvent, Claim, KeySentences, Step, Text
+from native_host.jobs.points import Points, claims_of
+from native_host.jobs.summary_plan import Length, Plan, plan_summary
+from native_host.languages import language_name
+from native_host.retrieval.key_sentences import best_sentences
+from native_host.retrieval.outline import Section
+from native_host.retrieval.pack import Pack
+from ocr.text import escape
 
 
-async def summarize(subject: Subject, model: Model, settings: Settings) -> AsyncGenerator[AnswerEvent]:
-    choose = partial(summary_pack)
-    if model_status(settings.model).state == "weak":
-        choose = partial(choose, most_sentences=_SENTENCES_FOR_WEAK_MODEL)
-    with subject.reader.workers.paused():
-        # A long PDF's key sentences come from its opening, and a scan's once there is text to choose from.
-        await subject.read_opening()
-        if (key_sentences := KeySentences.of(await subject.index())).passages:
-            yield key_sentences
-        async with aclosing(answer(subject, model, settings, choose, summary_messages)) as events:
-            async for event in events:
-                if isinstance(event, Sources) and not key_sentences.passages:
-                    yield KeySentences.of(await subject.index())
-                yield event
+def summarize(job: Answering, length: Length | None = None, language: str = "") -> AsyncGenerator[AnswerEvent]:
+    """`language` is the user's. The weak model writes only English, and so is left to follow the source."""
+    language = language_name(job.settings.answer.language or ("" if job.model_is_weak else language))
+    return job.run(partial(_steps, length or job.settings.answer.summary, language))
+
+
+async def _steps(length: Length, language: str, job: Answering) -> AsyncGenerator[Step]:
+    subject = job.subject
+    # A long PDF's key sentences come from its opening, and a scan's once there is text to choose from.
+    await subject.read_opening()
+    if (key_sentences := KeySentences.of(await subject.index())).passages:
+        yield key_sentences
+    reading = subject.read_all if length == "everything" else subject.make_searchable
+    async with aclosing(reading(job.settings)) as steps:
+        async for progress in steps:
+            yield progress
+    plan = plan_summary(job, await subject.index(), length, language)
+    async with aclosing(subject.read_pages_of(plan.pack, job.settings)) as steps:
+        async for progress in steps:
+            yield progress
+    if (index := await subject.index()) is not plan.index:
+        plan = plan_summary(job, index, length, language)
+    if not key_sentences.passages:
+        yield KeySentences.of(index)
+    yield job.sources(plan.pack)
+    for nth, (pack, parts) in enumerate(plan.calls):
+        if length in ("sections", "everything"):
+            yield Text("\n\n" * bool(nth) + (f"**{escape(parts[0].title)}**\n" if parts[0].title else ""))
+        async with aclosing(_points(job, plan, pack, parts)) as written:
+            async for step in written:
+                yield step
+
+
+async def _points(job: Answering, plan: Plan, pack: Pack, parts: Sequence[Section]) -> AsyncGenerator[Step]:
+    """Points that the text does not support are left out, and a part that has none gets its key sentence."""
+    points = Points("" if plan.is_one_line else "- ")
+    async with aclosing(claims_of(job.write(pack, plan.prompt))) as steps:
+        async for step in steps:
+            if not isinstance(step, Claim):
+                yield step
+            elif not step.citations:
+                points.withheld.append(step)
+            elif not (plan.is_one_line and points.shown):
+                for each in points.add(step):
+                    yield each
+    # If nothing could be confirmed, it may be the check that fails, as it can in another language.
+    for claim in [] if points.shown else points.withheld[: 1 if plan.is_one_line else None]:
+        for each in points.add(claim):
+            yield each
+    cited = {citation.sentence for claim in points.shown for citation in claim.citations}
+    for part in parts:
+        places = {passage.position for passage in part.passages}
+        own = [passage for passage in pack.passages if passage.position in places]
+        if own and not any(cited.intersection(passage.sentences) for passage in own):
+            (sentence,) = best_sentences(plan.index, [(own, 1)])[0].sentences
+            for each in points.quote(pack.number_of(sentence), sentence):
+                yield each

@@ -25,6 +25,13 @@ CATALOGUE = (
     TINY,
 )
 CHECKER = CatalogueModel("checker", "cross-encoder/nli-MiniLM2-L6-H768", 0.3, "Not for chat: cites paraphrased claims")
+RERANKER = CatalogueModel(
+    "reranker", "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", 0.5, "Not for chat: picks the passages that answer"
+)
+EMBEDDER = CatalogueModel(
+    "embedder", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 0.5, "Not for chat: searches by meaning"
+)
+HELPERS = (CHECKER, RERANKER, EMBEDDER)
 VISION = CatalogueModel("vision", "ibm-granite/granite-docling-258M", 0.5, "Not for chat: reads scanned formulas")
 VISION_GGUF_REPOSITORY = "ggml-org/granite-docling-258M-GGUF"
 NOUGAT = {
@@ -33,7 +40,7 @@ NOUGAT = {
     )
     for size, gb in (("small", 1.0), ("base", 1.4))
 }
-_NOT_FOR_CHAT = (CHECKER, VISION, *NOUGAT.values())
+_NOT_FOR_CHAT = (*HELPERS, VISION, *NOUGAT.values())
 NAMED = (*CATALOGUE, *_NOT_FOR_CHAT)
 # A 4B model's weights and context, with room left for the browser.
 _GPU_MEMORY_NEEDED = 5.8 * GB
@@ -45,6 +52,10 @@ def reference_for(name: str) -> str:
 
 def is_nougat(name: str) -> bool:
     return any(reference_for(name) == model.reference for model in NOUGAT.values())
+
+
+def is_ranker(name: str) -> bool:
+    return reference_for(name) in (RERANKER.reference, EMBEDDER.reference)
 
 
 def is_for_chat(name: str) -> bool:

@@ -7,8 +7,8 @@ from typing import Any
 
 import aiohttp
 
-from native_host.errors import ContextError, ModelServerError, SidelightError
-from native_host.llm.messages import CutShort, Endpoint, Message, PictureMessage
+from native_host.errors import ModelServerError, ServerContextError, SidelightError
+from native_host.llm.messages import CutShort, Endpoint, Message, PictureMessage, Reply
 from native_host.llm.thinking import ThinkingFilter
 from native_host.progress import Progress
 from native_host.settings import ModelSettings
@@ -17,6 +17,8 @@ from ocr.text import one_line
 
 # A server that reports no progress is silent for as long as it takes to load a model and read the prompt.
 _CHAT_TIMEOUT = aiohttp.ClientTimeout(connect=10, sock_read=600)
+# A smaller count is not a cut: some servers leave out what they had cached.
+_SMALLEST_CONTEXT = 256
 
 
 class _RejectedError(ModelServerError):
@@ -40,7 +42,7 @@ async def stream_chat(
     messages: Sequence[Message | PictureMessage],
     *,
     special_tokens: bool = False,
-) -> AsyncGenerator[Progress | str | CutShort]:
+) -> AsyncGenerator[Reply]:
     standard = {
         "model": "local" if endpoint.owned else model.remote_name or await _default_model(endpoint),
         "messages": messages,
@@ -54,7 +56,7 @@ async def stream_chat(
     for body in (standard | extensions, standard):
         try:
             async with _request(endpoint, "/chat/completions", body, _CHAT_TIMEOUT) as response:
-                async for event in _events(response):
+                async for event in _events(response, _fewest_tokens(messages)):
                     yield event
             return
         except _RejectedError:
@@ -69,10 +71,14 @@ def _extensions(model: ModelSettings) -> dict[str, Any]:
         "repeat_penalty": model.repeat_penalty,
         "repetition_penalty": model.repeat_penalty,
         "return_progress": True,
-        "chat_template_kwargs": {"enable_thinking": False},
-        "enable_thinking": False,
-        "reasoning_effort": "none",
-    }
+        "stream_options": {"include_usage": True},
+        "chat_template_kwargs": {"enable_thinking": model.thinking},
+        "enable_thinking": model.thinking,
+    } | ({} if model.thinking else {"reasoning_effort": "none"})
+
+
+def _fewest_tokens(messages: Sequence[Message | PictureMessage]) -> int:
+    return sum(len(each["content"].split()) for each in messages if isinstance(each["content"], str))
 
 
 async def _default_model(endpoint: Endpoint) -> str:
@@ -85,7 +91,7 @@ async def _default_model(endpoint: Endpoint) -> str:
     )
 
 
-async def _events(response: aiohttp.ClientResponse) -> AsyncIterator[Progress | str | CutShort]:
+async def _events(response: aiohttp.ClientResponse, fewest_tokens: int) -> AsyncIterator[Reply]:
     if response.content_type == "application/json":
         raise ModelServerError("The model server does not stream its answers. Sidelight needs one that does.")
     thinking = ThinkingFilter()
@@ -102,10 +108,15 @@ async def _events(response: aiohttp.ClientResponse) -> AsyncIterator[Progress | 
             raise ModelServerError(f"The model server failed: {_reason(data.decode())}")
         if read := chunk.get("prompt_progress"):
             yield Progress("prompt", "The model is reading", read["processed"] / max(read["total"], 1))
+        if _SMALLEST_CONTEXT <= (count := (chunk.get("usage") or {}).get("prompt_tokens") or 0) < fewest_tokens:
+            raise ServerContextError(
+                f"The model server cut the prompt to {count} tokens, so this answer may be wrong. "
+                "Set model.context_size to match the server."
+            )
         for choice in chunk.get("choices") or ():
             finish_reason = choice.get("finish_reason") or finish_reason
-            if text := thinking.feed((choice.get("delta") or {}).get("content") or ""):
-                yield text
+            for event in thinking.feed((choice.get("delta") or {}).get("content") or ""):
+                yield event
     if not finish_reason:
         raise ModelServerError("The model server stopped in the middle of its answer. Try again.")
     if text := thinking.finish():
@@ -148,7 +159,9 @@ def _refusal(endpoint: Endpoint, status: int, body: str) -> SidelightError:
             f"{endpoint.url} wants another key. Run `sidelight config set {endpoint.setting}api_key KEY`."
         )
     if status == 400 and "context" in body.lower() and endpoint.setting == "model.":
-        return ContextError(f"The prompt is too long for the server: {reason} Set model.context_size to match it.")
+        return ServerContextError(
+            f"The prompt is too long for the server: {reason} Set model.context_size to match it."
+        )
     remedy = f" Check {endpoint.setting}url and {endpoint.setting}remote_name." if status == 404 else ""
     failure = _RejectedError if status in (400, 422) else ModelServerError
     return failure(f"The model server answered HTTP {status}: {reason}{remedy}")

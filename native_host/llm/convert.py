@@ -44,10 +44,10 @@ def convert(source: Path, target: Path, projector: Path) -> Iterator[float]:
     for done, (name, tensor) in enumerate(tensors):
         yield done / len(tensors)
         if name.startswith(_PROJECTOR_TENSORS):
-            outputs[1].add(name, _as_float32(tensor))
+            outputs[1].add(name, as_float32(tensor))
         elif not name.endswith("position_ids"):  # a range of integers, not weights
             plain_name = name.removeprefix("roberta.").replace("text_model.", "")
-            outputs[0].add(plain_name, _for_llama_cpp(name, _as_float32(tensor), text))
+            outputs[0].add(plain_name, _for_llama_cpp(name, as_float32(tensor), text))
     for output in outputs:
         output.write()
 
@@ -76,7 +76,7 @@ class _Output:
         self.writer.close()
 
 
-def _as_float32(tensor: LocalTensor) -> NDArray[np.float32]:
+def as_float32(tensor: LocalTensor) -> NDArray[np.float32]:
     return np.array(gguf.dequantize(tensor.mmap_bytes(), _STORED_AS[tensor.dtype]), np.float32).reshape(tensor.shape)
 
 

@@ -8,6 +8,9 @@ from native_host.errors import ModelUnavailableError
 
 DESCRIPTION_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
 VISION_FILES = ("chat_template.jinja", "preprocessor_config.json")
+PIECES_FILE = "sentencepiece.bpe.model"
+WORD_VECTORS_FILE = "words.npy"
+ENCODER_FILES = ("config.json", PIECES_FILE)
 
 
 def read_descriptions(folder: Path) -> list[dict[str, Any]]:

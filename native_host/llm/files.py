@@ -7,11 +7,12 @@ from urllib.parse import quote, unquote
 
 from native_host import paths
 from native_host.errors import ModelUnavailableError, NoModelError
-from native_host.llm.catalogue import NAMED, is_for_chat, is_nougat, reference_for
+from native_host.llm.catalogue import NAMED, is_for_chat, is_nougat, is_ranker, reference_for
 
 HUB_REFERENCE = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?::(?P<choice>[\w./-]+))?", re.ASCII)
 LATER_PART = re.compile(r"-(?!00001)\d{5}-of-\d{5}\.gguf$")
 TORCH_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+ENCODER = "encoder.onnx"
 
 
 def canonical_name(given: str) -> str:
@@ -38,8 +39,8 @@ def folder_for(name: str) -> Path:
 def find(name: str) -> Path | None:
     if Path(name).is_absolute():
         return Path(name) if Path(name).is_file() else None
-    if is_nougat(name):
-        return next(filter(Path.is_file, (folder_for(name) / weights for weights in TORCH_WEIGHTS)), None)
+    if is_nougat(name) or is_ranker(name):
+        return next(filter(Path.is_file, (folder_for(name) / each for each in (*TORCH_WEIGHTS, ENCODER))), None)
     models = (file for file in sorted(folder_for(name).glob("*.gguf")) if not is_projector(file.name))
     return next((file for file in models if not LATER_PART.search(file.name)), None)
 

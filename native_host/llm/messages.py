@@ -3,9 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict
 
+from native_host.progress import Progress
+
+Role = Literal["system", "user", "assistant"]
+
 
 class Message(TypedDict):
-    role: Literal["system", "user", "assistant"]
+    role: Role
     content: str
 
 
@@ -27,3 +31,11 @@ class Endpoint:
 @dataclass(frozen=True, slots=True)
 class CutShort:
     """The reply reached `model.max_tokens`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Restart:
+    """The text so far was the model's thinking, and is to be taken back."""
+
+
+Reply = Progress | str | CutShort | Restart

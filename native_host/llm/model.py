@@ -1,11 +1,15 @@
-"""The models of one host: the one that writes, and the small one that checks its paraphrases."""
+"""The models of one host: the one that writes, and the small ones that rank passages and check its claims."""
 
+import os
+import time
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
+from native_host.errors import SidelightError
 from native_host.llm import files, speed
 from native_host.llm.catalogue import CHECKER
-from native_host.llm.messages import CutShort, Endpoint, Message
+from native_host.llm.messages import Endpoint, Message, Reply
+from native_host.llm.rankers import Rankers
 from native_host.llm.resident import Resident
 from native_host.llm.runtime import Launch, Server, run_server
 from native_host.progress import Progress
@@ -19,15 +23,18 @@ class Model:
     def __init__(self) -> None:
         self._chat: Resident[Server] = Resident()
         self._checker: Resident[Server] = Resident()
+        self._last_prompt = ""
+        self.rankers = Rankers()
+        self.server_contexts: dict[str, int] = {}
+        """By `model.url`, where a server has turned out to hold less than `model.context_size`."""
 
-    async def generate(
-        self, settings: ModelSettings, messages: Sequence[Message]
-    ) -> AsyncGenerator[Progress | str | CutShort]:
+    async def generate(self, settings: ModelSettings, messages: Sequence[Message]) -> AsyncGenerator[Reply]:
+        """With no messages, it only loads the model."""
         # aiohttp is slow to load, and the key sentences must not wait for it.
         from native_host.llm.client import stream_chat
 
         if self._chat.busy:
-            yield Progress("waiting", "Waiting for the model to finish another answer")
+            yield Progress("waiting", "Waiting for the model")
         async with self._chat.turn(settings.idle_seconds):
             if settings.url:
                 await self._chat.unload()
@@ -37,17 +44,29 @@ class Model:
             else:
                 yield Progress("loading", f"Loading the model {files.display_name(settings.name)}")
                 endpoint = await self._load(launch)
+            if not messages:
+                return
             yield Progress("prompt", "The model is reading")
-            reading = True
+            prompt, start, reading = "".join(each["content"] for each in messages), time.perf_counter(), True
+            uncached = len(prompt) - len(os.path.commonprefix([prompt, self._last_prompt]))  # noqa: RUF071 (no paths)
+            self._last_prompt = prompt
             try:
                 async with aclosing(stream_chat(endpoint, settings, messages)) as events:
                     async for event in events:
-                        reading = isinstance(event, Progress)
+                        if reading and not (reading := isinstance(event, Progress)) and settings.url:
+                            speed.note_reading(settings, uncached, time.perf_counter() - start)
                         yield event
             finally:
                 # This runtime notices a closed connection only once it has read the whole prompt.
                 if reading and settings.runtime == "llama-cpp-python":
                     await self._chat.unload()
+
+    async def read_ahead(self, settings: ModelSettings, messages: Sequence[Message] = ()) -> None:
+        """Loads the model, and leaves the messages in its cache. A failure is for the next answer to report."""
+        with suppress(SidelightError):
+            async with aclosing(self.generate(settings.model_copy(update={"max_tokens": 1}), messages)) as events:
+                async for _ in events:
+                    pass
 
     async def entailment(self, settings: ModelSettings, premise: str, claim: str) -> float | None:
         """The logit for the claim following from the premise. None if the checker is absent or the texts too long."""
@@ -64,6 +83,7 @@ class Model:
     async def aclose(self) -> None:
         await self._chat.aclose()
         await self._checker.aclose()
+        await self.rankers.aclose()
 
     async def _load(self, launch: Launch) -> Endpoint:
         if (tokens_per_second := speed.recorded(launch)) is None:

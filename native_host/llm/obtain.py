@@ -1,4 +1,4 @@
-"""Gets a named model onto this machine as its runtime takes it: downloaded, or converted from safetensors to GGUF."""
+"""Gets a named model onto this machine as its runtime takes it: downloaded, or converted from safetensors."""
 
 import asyncio
 import re
@@ -11,8 +11,8 @@ from filelock import FileLock, Timeout
 
 from native_host.errors import DownloadError, ModelUnavailableError
 from native_host.llm import files, hub
-from native_host.llm.catalogue import VISION, VISION_GGUF_REPOSITORY, is_nougat, reference_for
-from native_host.llm.convertible import DESCRIPTION_FILES, VISION_FILES, check_convertible
+from native_host.llm.catalogue import VISION, VISION_GGUF_REPOSITORY, is_nougat, is_ranker, reference_for
+from native_host.llm.convertible import DESCRIPTION_FILES, ENCODER_FILES, VISION_FILES, check_convertible
 from native_host.progress import Progress
 from native_host.system.children import run_child
 
@@ -48,7 +48,7 @@ async def _plan(name: str) -> AsyncGenerator[Progress]:
     listing = await hub.list_files(reference["repository"])
     if is_nougat(name):
         return _download_all(name, _choose_for_transformers(name, listing), folder)
-    if any(file.path.endswith(".gguf") for file in listing):
+    if any(file.path.endswith(".gguf") for file in listing) and not is_ranker(name):
         return _download_all(name, choose_gguf(listing, reference["choice"]), folder)
     return _convert(name, listing, folder)
 
@@ -114,23 +114,28 @@ async def _download_all(name: str, wanted: Sequence[hub.HubFile], folder: Path) 
 
 
 async def _convert(name: str, listing: Sequence[hub.HubFile], folder: Path) -> AsyncGenerator[Progress]:
-    descriptions = [file for file in listing if file.path in DESCRIPTION_FILES + VISION_FILES]
+    needed, module, result = (
+        (ENCODER_FILES, "convert_encoder", files.ENCODER)
+        if is_ranker(name)
+        else (DESCRIPTION_FILES + VISION_FILES, "convert", "model-Q8_0.gguf")
+    )
+    descriptions = [file for file in listing if file.path in needed]
     weights = [file for file in listing if re.fullmatch(r"model[\w-]*\.safetensors", file.path)]
     originals = folder / "originals"
     originals.mkdir(exist_ok=True)
     async for _ in _download_all(name, descriptions, originals):
         pass
-    if reference_for(name) != VISION.reference:
+    if reference_for(name) != VISION.reference and not is_ranker(name):
         check_convertible(name, originals, has_weights=bool(weights))
     async for progress in _download_all(name, weights, originals):
         yield progress
-    draft = folder / "model-Q8_0.gguf.part"
+    draft = folder / f"{result}.part"
     request = {"source": str(originals), "target": str(draft), "projector": str(files.projector_for(name))}
-    async with run_child("native_host.llm.convert", request) as converter:
+    async with run_child(f"native_host.llm.{module}", request) as converter:
         while (reply := await converter.receive()) != "done":
             if reply is None:
                 cause = (await converter.last_words()).strip().rpartition("\n")[2]
-                raise ModelUnavailableError(f"{name} could not be converted to GGUF: {cause}")
-            yield Progress("converting", f"Converting {name} to GGUF", reply)
+                raise ModelUnavailableError(f"{name} could not be converted: {cause}")
+            yield Progress("converting", f"Converting {name}", reply)
     draft.replace(draft.with_suffix(""))
     shutil.rmtree(originals)

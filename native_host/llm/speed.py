@@ -4,8 +4,10 @@ import json
 import time
 from contextlib import suppress
 from pathlib import Path
+from statistics import harmonic_mean
 
 from native_host import paths
+from native_host.errors import SidelightError
 from native_host.llm.runtime import Launch, Server, library_file
 from native_host.settings import ModelSettings
 
@@ -13,9 +15,9 @@ from native_host.settings import ModelSettings
 _SECONDS_PER_BATCH = 0.5
 _SMALLEST_BATCH, _LARGEST_BATCH = 8, 2048
 MEASURING_BATCH = 64
-_SECONDS_TO_READ_PACK = 2
 _CHARS_PER_TOKEN = 4
-_SMALLEST_PACK, _LARGEST_PACK = 2000, 24_000
+_ASSUMED_TOKENS_PER_SECOND = 250
+_FEWEST_CHARS_TO_TIME = 300
 
 
 def recorded(launch: Launch) -> float | None:
@@ -35,8 +37,23 @@ async def measure(server: Server) -> float:
     await seconds_to_read("Hello")  # pages the weights in
     words = MEASURING_BATCH * 2
     speed = words / await seconds_to_read("the " * words)
-    paths.write_private(_file(), json.dumps(_records() | {_key(server.launch): speed}))
+    _record(_key(server.launch), speed)
     return speed
+
+
+def note_reading(model: ModelSettings, chars: int, seconds: float) -> None:
+    """Learns another server's speed from its answers. One that had the prompt cached can at most double the figure."""
+    if chars >= _FEWEST_CHARS_TO_TIME:
+        with suppress(OSError):  # the figure is not worth an answer
+            speeds = (chars_per_second(model), chars / max(seconds, 0.001))
+            _record(_server_key(model), harmonic_mean(speeds) / _CHARS_PER_TOKEN)
+
+
+def chars_per_second(model: ModelSettings) -> float:
+    speed = None
+    with suppress(SidelightError):  # a pack can be made with no model at all
+        speed = _records().get(_server_key(model) if model.url else _key(Launch.of(model)))
+    return (speed or _ASSUMED_TOKENS_PER_SECOND) * _CHARS_PER_TOKEN
 
 
 def batch_size(speed: float) -> int:
@@ -44,8 +61,12 @@ def batch_size(speed: float) -> int:
     return min(fitting, _LARGEST_BATCH)
 
 
-def pack_chars(speed: float) -> int:
-    return min(max(int(speed * _SECONDS_TO_READ_PACK * _CHARS_PER_TOKEN), _SMALLEST_PACK), _LARGEST_PACK)
+def _record(key: str, speed: float) -> None:
+    paths.write_private(_file(), json.dumps(_records() | {key: speed}))
+
+
+def _server_key(model: ModelSettings) -> str:
+    return f"{model.url}|{model.remote_name}"
 
 
 def _key(launch: Launch) -> str:

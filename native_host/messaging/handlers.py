@@ -6,9 +6,12 @@ from dataclasses import asdict
 
 from native_host import settings
 from native_host.errors import UnsupportedSourceError
+from native_host.jobs.answer import Answering
 from native_host.jobs.ask import ask
 from native_host.jobs.page_models import has_vision
-from native_host.jobs.read import Shelf
+from native_host.jobs.prepare import load_models, prepare
+from native_host.jobs.question import Question
+from native_host.jobs.read import Opened, Shelf
 from native_host.jobs.status import model_status
 from native_host.jobs.summarize import summarize
 from native_host.llm.model import Model
@@ -35,6 +38,8 @@ class Handlers:
                 return _get_model(request)
             case requests.Read():
                 return self._read(request, upload)
+            case requests.Prepare():
+                return self._prepare(request)
         opened = self._shelf.get(request.document)
         match request:
             case requests.ReadPages():
@@ -46,14 +51,24 @@ class Handlers:
             case requests.Export():
                 return reader_views.export(opened, request.pages)
             case requests.Summarize():
-                return answer_replies(opened, summarize(opened.subject, self._model, settings.load()))
+                return answer_replies(opened, summarize(self._job(opened), request.length, request.language))
             case requests.Ask():
-                asked = (request.question, request.earlier, request.selection)
-                return answer_replies(opened, ask(opened.subject, self._model, settings.load(), *asked))
+                question = Question(request.question, request.earlier, request.selection, request.mode)
+                return answer_replies(opened, ask(self._job(opened), question))
 
     async def aclose(self) -> None:
         await self._model.aclose()
         await self._shelf.aclose()
+
+    def _job(self, opened: Opened) -> Answering:
+        return Answering(opened.subject, self._model, settings.load())
+
+    async def _prepare(self, request: requests.Prepare) -> AsyncGenerator[Reply]:
+        if request.document:
+            await prepare(self._job(self._shelf.get(request.document)), request.earlier)
+        else:
+            await load_models(self._model, settings.load())
+        yield {"type": "done"}
 
     async def _read(self, request: requests.Read, upload: bytes) -> AsyncGenerator[Reply]:
         check_size(len(upload))
@@ -72,10 +87,10 @@ async def _status() -> AsyncGenerator[Reply]:
 
 async def _get_model(request: requests.GetModel) -> AsyncGenerator[Reply]:
     # The hub client is slow to load, and rarely needed.
-    from native_host.jobs.models import get_checker, use_best_model
+    from native_host.jobs.models import get_helpers, use_best_model
     from native_host.llm.obtain import obtain
 
-    for job in [obtain("vision")] if request.kind == "vision" else [use_best_model(upgrade=True), get_checker()]:
+    for job in [obtain("vision")] if request.kind == "vision" else [use_best_model(upgrade=True), get_helpers()]:
         async with aclosing(job) as events:
             async for event in events:
                 if isinstance(event, Progress):

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from native_host.errors import BadRequestError
+from native_host.jobs.question import Mode
+from native_host.jobs.summary_plan import Length
 from native_host.llm.prompts import Turn
 from native_host.retrieval.selection import Selection
 
@@ -53,6 +55,16 @@ class Export(BaseModel):
 class Summarize(BaseModel):
     type: Literal["summarize"]
     document: str
+    length: Length | None = None
+    language: str = Field(default="", max_length=40)
+
+
+class Prepare(BaseModel):
+    """With no document, it only loads the models."""
+
+    type: Literal["prepare"]
+    document: str | None = None
+    earlier: list[Turn] = []
 
 
 class Ask(BaseModel):
@@ -61,6 +73,7 @@ class Ask(BaseModel):
     question: str
     earlier: list[Turn] = []
     selection: Selection | None = None
+    mode: Mode = "auto"
 
 
 class GetModel(BaseModel):
@@ -68,7 +81,7 @@ class GetModel(BaseModel):
     kind: Literal["chat", "vision"] = "chat"
 
 
-Request = Status | Read | ReadPages | ShowPages | DrawPage | Export | Summarize | Ask | GetModel
+Request = Status | Read | ReadPages | ShowPages | DrawPage | Export | Summarize | Prepare | Ask | GetModel
 _REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="type")])
 
 

@@ -6,7 +6,20 @@ from contextlib import aclosing
 from dataclasses import asdict
 from typing import Any
 
-from native_host.jobs.events import AnswerEvent, Claim, Done, KeySentences, Sources, Text
+from native_host.jobs.events import (
+    AnswerEvent,
+    Background,
+    BestPassage,
+    Claim,
+    Done,
+    Draft,
+    KeySentences,
+    NotFound,
+    Restart,
+    Sources,
+    Text,
+    Writing,
+)
 from native_host.jobs.read import Opened
 from native_host.markdown import FORMULA
 from native_host.messaging.rendering import citation_mark, render_answer, render_quote, unsupported_mark, without_marks
@@ -18,6 +31,7 @@ from native_host.retrieval.words import words
 Reply = dict[str, Any]
 # Each update renders the whole answer again, so a fast model's tokens are shown in groups.
 _SECONDS_BETWEEN_UPDATES = 0.04
+_MOST_PASSAGES_LISTED = 80
 
 
 def progress_reply(progress: Progress) -> Reply:
@@ -39,6 +53,7 @@ def document_view(opened: Opened) -> Reply:
         "pages": reading.facts.page_count if reading else 0,
         "needs_vision": document.needs_vision,
         "notice": document.notice,
+        "full_text": document.full_text,
         "pdf_links": [asdict(link) for link in document.pdf_links],
     }
 
@@ -53,35 +68,58 @@ async def answer_replies(opened: Opened, events: AsyncGenerator[AnswerEvent]) ->
                     yield progress_reply(event)
                 case KeySentences():
                     yield key_sentences_reply(event)
-                case Sources(pack, documents):
-                    unread = name_pages(documents[0].pending)
-                    seen = [_quote(passage.sentences[0], passage.text) for passage in pack.passages]
-                    yield {"type": "sources", "coverage": pack.coverage, "passages": seen, "unread": unread}
-                    if documents[0].pages:
+                case BestPassage(passage):
+                    yield {"type": "best_passage", "quote": _quote(passage.sentences[0], passage.own_text)}
+                case Sources():
+                    yield _sources_reply(event)
+                    if event.documents[0].pages:
                         yield {"type": "document", "document": document_view(opened)}
-                case Text() | Claim():
-                    answer.add(event)
-                    if isinstance(event, Claim) or time.monotonic() - updated > _SECONDS_BETWEEN_UPDATES:
-                        updated = time.monotonic()
-                        yield answer.reply()
                 case Done():
                     yield answer.reply()
                     yield {"type": "done", "cut_short": event.cut_short}
+                case _:
+                    answer = _Answer() if isinstance(event, Restart) else answer
+                    answer.add(event)
+                    if not isinstance(event, Text | Draft) or time.monotonic() - updated > _SECONDS_BETWEEN_UPDATES:
+                        updated = time.monotonic()
+                        yield answer.reply()
+
+
+def _sources_reply(sources: Sources) -> Reply:
+    passages = sources.pack.passages[:_MOST_PASSAGES_LISTED]
+    return {
+        "type": "sources",
+        "coverage": sources.pack.coverage,
+        "passages": [_quote(passage.sentences[0], passage.own_text) for passage in passages],
+        "unread": name_pages(sources.documents[0].pending),
+        "seen_by_model": sources.seen_by_model,
+    }
 
 
 class _Answer:
     """Numbers each quoted sentence in the order that the answer first cites it."""
 
     def __init__(self) -> None:
-        self._marked = ""
+        self._marked = self._draft = ""
+        self._is_background = self._not_found = False
         self._numbers: dict[Sentence, int] = {}
         self._quotes: list[Reply] = []
         self._closest: list[Reply | None] = []
 
-    def add(self, event: Text | Claim) -> None:
-        if isinstance(event, Text):
-            self._marked += without_marks(event.text)
-            return
+    def add(self, event: Writing) -> None:
+        match event:
+            case Text():
+                self._marked, self._draft = self._marked + without_marks(event.text), ""
+            case Draft():
+                self._draft = event.text
+            case Background():
+                self._is_background = True
+            case NotFound():
+                self._not_found = True
+            case Claim():
+                self._mark(event)
+
+    def _mark(self, event: Claim) -> None:
         for citation in event.citations:
             if citation.sentence not in self._numbers:
                 self._quotes.append(_quote(citation.sentence))
@@ -98,6 +136,9 @@ class _Answer:
             "text": without_marks(self._marked),
             "citations": self._quotes,
             "unsupported": self._closest,
+            "draft": self._draft,
+            "background": self._is_background,
+            "not_found": self._not_found,
         }
 
 

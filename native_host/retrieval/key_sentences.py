@@ -3,9 +3,10 @@
 import math
 import re
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Sequence
 
 from native_host.retrieval.index import Index
+from native_host.retrieval.outline import sections
 from native_host.retrieval.passages import Passage, Sentence
 from native_host.retrieval.words import terms
 
@@ -19,7 +20,14 @@ _COMFORTABLE_LENGTH = 200
 
 def key_sentences(index: Index, count: int) -> list[Passage]:
     """Up to `count` one-sentence passages in reading order: the best of each equal stretch of the document."""
-    candidates = _candidates(index, count)
+    body = [passage for section in sections(index) for passage in section.passages]
+    return best_sentences(index, [(body or index.main_passages, count)])
+
+
+def best_sentences(index: Index, parts: Sequence[tuple[Sequence[Passage], int]]) -> list[Passage]:
+    """The same for several parts of a document, each with its own count."""
+    pools = [(_candidates(passages, count), count) for passages, count in parts]
+    candidates = [candidate for pool, _ in pools for candidate in pool]
     frequency = Counter(term for _, sentence in candidates for term in set(sentence.terms))
     weights = {term: math.log(times + 0.2) * index.rarity(term) for term, times in frequency.items()}
     for term in weights.keys() & terms(index.title):
@@ -34,24 +42,24 @@ def key_sentences(index: Index, count: int) -> list[Passage]:
         return content * opens_document * opens_paragraph * (0.6 if _LEANS_ON_CONTEXT.match(sentence.text) else 1)
 
     chosen = []
-    count = min(count, len(candidates))
-    for nth in range(count):
-        stretch = candidates[len(candidates) * nth // count : len(candidates) * (nth + 1) // count]
-        passage, sentence = max(stretch, key=worth)
-        chosen.append(replace(passage, sentences=(sentence,)))
-        for term in set(sentence.terms):
-            weights[term] *= _USED_TERM_WEIGHT
+    for pool, wanted in pools:
+        for nth in range(count := min(wanted, len(pool))):
+            passage, sentence = max(pool[len(pool) * nth // count : len(pool) * (nth + 1) // count], key=worth)
+            place = passage.sentences.index(sentence)
+            chosen.append(passage.part(place, place + 1))
+            for term in set(sentence.terms):
+                weights[term] *= _USED_TERM_WEIGHT
     return chosen
 
 
-def _candidates(index: Index, count: int) -> list[tuple[Passage, Sentence]]:
-    body = [passage for passage in index.main_passages if not passage.is_reference_list] or index.main_passages
-    everything = [(passage, sentence) for passage in body for sentence in passage.sentences]
+def _candidates(passages: Sequence[Passage], count: int) -> list[tuple[Passage, Sentence]]:
+    everything = [(passage, sentence) for passage in passages for sentence in passage.sentences]
     prose = [candidate for candidate in everything if _is_statement(candidate[1])]
     # A listing or a table has few full sentences; its lines stand in for them.
     if len(prose) >= min(count, 3):
         return prose
-    return [candidate for candidate in everything if len(candidate[1].terms) >= 3] or everything
+    lines = [candidate for candidate in everything if candidate[1].block.kind != "heading"]
+    return [candidate for candidate in lines if len(candidate[1].terms) >= 3] or lines or everything
 
 
 def _is_statement(sentence: Sentence) -> bool:

@@ -36,6 +36,11 @@ def content_terms(text: str) -> list[str]:
     return [term for term in terms(text) if term not in _FILLER]
 
 
+def is_english(text: str, share: float = 0) -> bool:
+    """Whether more than `share` of the words are common English ones."""
+    return len(_ENGLISH.findall(text)) > share * len(text.split())
+
+
 def gives_reason(text: str) -> bool:
     return bool(_REASON.search(text))
 
@@ -67,7 +72,7 @@ class Overlap:
         return (
             not swaps_topic
             and numbers <= self._stated | self._labels
-            and _names(self._claim) - _FILLER <= self._nearby
+            and names(self._claim) - _FILLER <= self._nearby
             and not (is_bare and not self.question_words)
             and not (self._adds_reason() and len(self.sentences) > 1)
             and not drops_qualifier(self._claim, self.premise, self._question)
@@ -88,8 +93,8 @@ class Overlap:
 
     def may_paraphrase(self) -> bool:
         """Whether it is close enough to ask the checker, which cannot tell one name from another."""
-        opening = _names(" ".join(words(self._claim)[:1]), first_too=True) - self._stated - self._subject
-        swaps_subject = bool(opening) and bool(_names(self.premise, first_too=True) - self._content)
+        opening = names(" ".join(words(self._claim)[:1]), first_too=True) - self._stated - self._subject
+        swaps_subject = bool(opening) and bool(names(self.premise, first_too=True) - self._content)
         return (
             self.share >= _SHARE_TO_PARAPHRASE
             # A word that belongs to the next sentence is no synonym: the claim has mixed the two.
@@ -101,7 +106,7 @@ class Overlap:
         """The checker reads English prose, and needs more than a bare answer. A whole quotation needs no check."""
         return (
             self.sentences[0].block.kind not in ("table", "code")
-            and bool(_ENGLISH.search(f"{self.premise} {self._claim}"))
+            and is_english(f"{self.premise} {self._claim}")
             and len(self._content) >= 3
             and letters(self._claim) != letters(self.premise)
         )
@@ -129,8 +134,8 @@ def refers_back(sentence: Sentence) -> bool:
 def _antecedents(sentence: Sentence, passage: Passage) -> set[str]:
     """The names that a sentence's "he" or "it" may stand for."""
     earlier = passage.sentences[: passage.sentences.index(sentence)] if refers_back(sentence) else ()
-    return {term for each in earlier for term in _names(each.text, first_too=True)}
+    return {term for each in earlier for term in names(each.text, first_too=True)}
 
 
-def _names(text: str, *, first_too: bool = False) -> set[str]:
+def names(text: str, *, first_too: bool = False) -> set[str]:
     return {term for word in words(text)[0 if first_too else 1 :] if word[0].isupper() for term in word_terms(word)}

@@ -1,9 +1,8 @@
 """Cuts a document into the short runs of sentences that are ranked, shown to the model and cited."""
 
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from native_host.retrieval.sentences import split_sentences
 from native_host.retrieval.words import terms
@@ -11,7 +10,6 @@ from ocr.blocks import Block
 
 _PASSAGE_CHARS = 420
 _LONGEST_SENTENCE = 600
-_REFERENCE_HEADING = re.compile(r"[\d. ]*(?:references|bibliography|works cited|external links|see also)", re.I)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,6 +33,8 @@ class Passage:
     heading: str = ""
     table_header: str = ""
     """The first row of the table that this passage continues."""
+    label: str = ""
+    """Tells the model where the passage is from."""
 
     @property
     def main(self) -> bool:
@@ -45,22 +45,35 @@ class Passage:
         return self.sentences[0].block.page
 
     @property
-    def is_reference_list(self) -> bool:
-        return bool(_REFERENCE_HEADING.fullmatch(self.heading))
-
-    @property
     def length(self) -> int:
         return sum(len(sentence.text) for sentence in self.sentences)
 
     @property
     def text(self) -> str:
-        parts = [self.table_header] if self.table_header else []
+        return "\n".join(filter(None, [self.label, self.table_header, self.own_text]))
+
+    @property
+    def lacks_heading(self) -> bool:
+        return bool(self.heading) and not any(sentence.block.kind == "heading" for sentence in self.sentences)
+
+    @property
+    def with_heading(self) -> str:
+        return f"{self.heading}\n{self.text}" if self.lacks_heading else self.text
+
+    @property
+    def own_text(self) -> str:
+        parts = []
         previous = None
         for sentence in self.sentences:
             flows_on = sentence.block is previous and previous.kind not in ("table", "code")
             parts += [" " if flows_on else "\n", sentence.text]
             previous = sentence.block
         return "".join(parts).strip("\n")
+
+    def part(self, start: int, end: int) -> "Passage":
+        sentences = self.sentences[start:end]
+        header = _header_above(sentences[0].block, sentences[0].text) if start else self.table_header
+        return replace(self, sentences=sentences, table_header=header)
 
 
 def split_passages(blocks: Sequence[Block], source: str, first_position: int = 0) -> list[Passage]:
@@ -69,11 +82,11 @@ def split_passages(blocks: Sequence[Block], source: str, first_position: int = 0
     heading = header = ""
     size = 0
     for block in blocks:
-        for nth, text in enumerate(_pieces(block)):
+        for text in _pieces(block):
             if current and _breaks_before(block, current[-1].block, size, len(text)):
                 passages.append(Passage(source, first_position + len(passages), tuple(current), heading, header))
                 current, size = [], 0
-                header = block.text.partition("\n")[0][:200] if block.kind == "table" and nth else ""
+                header = _header_above(block, text)
             if block.kind == "heading":
                 heading = block.text
             current.append(Sentence.of(text, block))
@@ -81,6 +94,10 @@ def split_passages(blocks: Sequence[Block], source: str, first_position: int = 0
     if current:
         passages.append(Passage(source, first_position + len(passages), tuple(current), heading, header))
     return passages
+
+
+def _header_above(block: Block, row: str) -> str:
+    return block.text.partition("\n")[0][:200] if block.kind == "table" and not block.text.startswith(row) else ""
 
 
 def _breaks_before(block: Block, previous: Block, size: int, added: int) -> bool:

@@ -18,7 +18,8 @@ _MAY_CHANGE = re.compile(r"(?:[\s|]|\[\^?[\d,–\s-]*\]?)*$")
 _LIST_MARK = re.compile(r"^\s*(?:[-*+•>]|\d+[.)])\s+")
 _ADMITS_GAP = re.compile(
     r"\b(?:page|text|passages?|document|excerpts?|article) (?:\w+ )?(?:does not|doesn't|do not|don't) "
-    r"(?:say|mention|state|specify|provide|contain|give)|\bI (?:do not|don't|cannot|can't) (?:know|find)",
+    r"(?:say|mention|state|specify|provide|contain|give)|\bI (?:do not|don't|cannot|can't) (?:know|find)|"
+    r"^\W*not in (?:this|the) (?:page|text)",
     re.IGNORECASE,
 )
 _SHORTEST_LOOP = 25

@@ -103,7 +103,7 @@ def _overlaps(claim: str, pack: Pack, question: str) -> list[tuple[int, Overlap]
         return content.intersection(chain(*(sentence.terms for sentence in sentences)))
 
     found = []
-    for n, passage in enumerate(pack.passages, start=1):
+    for n, passage in enumerate(pack.passages, start=pack.first_number):
         for previous, sentence in zip((None, *passage.sentences), passage.sentences, strict=False):
             runs: list[tuple[Sentence, ...]] = [(sentence,)] if shared(sentence) else []
             if previous and refers_back(sentence) and shared(previous) < shared(previous, sentence) > shared(sentence):

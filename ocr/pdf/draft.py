@@ -41,7 +41,7 @@ def draft_page(page: pymupdf.Page, number: int) -> Page | None:
 
 def _words(line: dict[str, Any]) -> Iterator[Word]:
     """A run in one font stands in for a word: nothing here needs finer."""
-    spaced = False
+    spaced, largest = False, max((span["size"] for span in line["spans"]), default=0)
     for span in line["spans"]:
         if text := span["text"].strip():
             yield Word(
@@ -50,7 +50,8 @@ def _words(line: dict[str, Any]) -> Iterator[Word]:
                 round(span["size"], 1),
                 joined=not (spaced or span["text"][0].isspace()),
                 bold=bool(span["flags"] & pymupdf.TEXT_FONT_BOLD),
-                raised=bool(span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT),
+                # MuPDF also takes the prose after a subscript for raised, though it is full size.
+                raised=bool(span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT) and span["size"] < largest,
             )
         spaced = span["text"][-1:].isspace()
 

@@ -1,6 +1,5 @@
 """Runs the two networks that ship in RapidOCR's wheel. The package itself is never imported, so it cannot download."""
 
-import os
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
@@ -9,6 +8,8 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+
+from ocr.inference import open_network
 
 Pixels = NDArray[Any]
 
@@ -72,19 +73,9 @@ def _run(session: Any, grey: Pixels) -> Pixels:
 
 @cache
 def _session(name: str, threads: int) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 3
-    # Every input has another shape, so a plan of its memory would never be used twice.
-    options.enable_mem_pattern = False
-    # An arena would hold on to the detector's peak, several hundred megabytes, for the life of the process.
-    options.enable_cpu_mem_arena = name != _DETECTOR
     path = distribution("rapidocr").locate_file(f"rapidocr/models/{name}")
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    # An arena would hold on to the detector's peak, several hundred megabytes, for the life of the process.
+    return open_network(str(path), threads, keeps_memory=name != _DETECTOR)
 
 
 @cache

@@ -7,7 +7,13 @@ from types import SimpleNamespace
 from native_host import settings
 from native_host.document import to_markdown
 from native_host.jobs.read import Shelf
-from native_host.retrieval.pack import Budget, summary_pack
+from native_host.llm.rankers import Rankers
+from native_host.retrieval.pack import Budget
+from native_host.retrieval.query import Query
+from native_host.retrieval.question_pack import question_pack
+from native_host.retrieval.ranking import rank
+from native_host.retrieval.selection import selected_passages
+from native_host.retrieval.summary_pack import summary_pack
 from native_host.source import ReadOptions, Source
 
 
@@ -25,6 +31,16 @@ def open_source(data, name="page.html", **options):
 
 def markdown_of(data, name="page.html", everything=False):
     return to_markdown(open_source(data, name).document.blocks, everything=everything)
+
+
+def pack_for(index, budget, question, earlier=(), selection=None):
+    async def ranking():
+        async with aclosing(Rankers()) as rankers:
+            return [each async for each in rank(index, Query.of(index, question, earlier), rankers)][-1]
+
+    return question_pack(
+        index, budget, asyncio.run(ranking()), selected_passages(index, selection) if selection else ()
+    )
 
 
 def whole_pack(markdown):

@@ -85,6 +85,8 @@ class ScriptedModel(Server):
     def __init__(self):
         self.scripts = []
         self.bodies = []
+        self.read_ahead = []
+        """Requests for one token, which take no script."""
         self.names = ["scripted"]
         self.key = None
         self.unknown_fields = ()
@@ -103,8 +105,9 @@ class ScriptedModel(Server):
         body = json.loads(request.rfile.read(int(request.headers["Content-Length"])))
         if any(field in body for field in self.unknown_fields):
             return request.reply({"error": {"message": "Unrecognized request argument"}}, 400)
-        self.bodies.append(body)
-        script = self.scripts.pop(0) if self.scripts else "Nothing was scripted."
+        is_read_ahead = body.get("max_tokens") == 1 and body["messages"][0]["role"] == "system"
+        (self.read_ahead if is_read_ahead else self.bodies).append(body)
+        script = self.scripts.pop(0) if self.scripts and not is_read_ahead else "Nothing was scripted."
         if isinstance(script, tuple):
             return request.reply(*script)
         request.send_response(200)

@@ -1,0 +1,106 @@
+"""Finds the passages for one question, and finds more of them if those will not do."""
+
+import time
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+
+from native_host.jobs.answer import Answering
+from native_host.jobs.embedding import embed
+from native_host.jobs.events import BestPassage, Step
+from native_host.jobs.question import Question
+from native_host.llm.prompts import Prompt
+from native_host.retrieval.index import Index
+from native_host.retrieval.intent import asks_for_gist, speaks_of_document
+from native_host.retrieval.labels import labelled_passages
+from native_host.retrieval.pack import Pack
+from native_host.retrieval.passages import Passage
+from native_host.retrieval.question_pack import question_pack, wider_ranking
+from native_host.retrieval.ranking import DEPTH, WIDER_DEPTH, Ranking, rank
+from native_host.retrieval.selection import selected_passages
+from native_host.retrieval.summary_pack import summary_pack
+
+_LONGEST_WAIT_FOR_EMBEDDING = 15
+_WIDER_FACTOR = 2
+
+
+@dataclass
+class Evidence:
+    """`ranking` and `pack` are set once `find` has run."""
+
+    job: Answering
+    question: Question
+    prompt: Prompt
+    ranking: Ranking = field(init=False)
+    pack: Pack = field(init=False)
+    _is_anchored: bool = False
+    _depth: int = DEPTH
+    _declined: Pack | None = None
+    _best_shown: int | None = None
+
+    @property
+    def off_topic(self) -> bool:
+        # Of a document that it has read whole, a capable model is the better judge.
+        model_can_judge = self.pack.coverage >= 1 and not self.job.model_is_weak
+        return self.ranking.off_topic and not self._is_anchored and not model_can_judge
+
+    async def find(self) -> AsyncGenerator[Step]:
+        async with aclosing(self._choose()) as steps:
+            async for step in steps:
+                yield step
+        if self.ranking.needs_meaning and not self._is_anchored and self.pack.coverage < 1:
+            async with aclosing(self.widen()) as steps:
+                async for step in steps:
+                    yield step
+
+    async def widen(self, *, after_refusal: bool = False) -> AsyncGenerator[Step]:
+        """Waits for the search by meaning, and reranks more. After the model's refusal it also shows more."""
+        deadline = time.monotonic() + _LONGEST_WAIT_FOR_EMBEDDING
+        async with aclosing(embed(await self.job.subject.index(), self.job.model.rankers)) as batches:
+            async for progress in batches:
+                if time.monotonic() > deadline:
+                    break
+                yield progress
+        self._depth, self._declined = WIDER_DEPTH, self.pack if after_refusal else None
+        async with aclosing(self._choose()) as steps:
+            async for step in steps:
+                yield step
+
+    async def _choose(self) -> AsyncGenerator[Step]:
+        """A PDF's pages are read properly once they are chosen, and then the choice is made again."""
+        subject = self.job.subject
+        for is_first in (True, False):
+            index = await subject.index()
+            pinned = self._pinned(index)
+            async for ranking in rank(index, self.question.query(index), self.job.model.rankers, self._depth):
+                self.ranking = ranking
+                best = [*pinned, *(hit.passage for hit in ranking.hits if not ranking.off_topic)]
+                if best and best[0].position != self._best_shown and not self.question.selection:
+                    self._best_shown = best[0].position
+                    yield BestPassage(best[0])
+            self.pack = self._pack(index, pinned)
+            if is_first:
+                async with aclosing(subject.read_pages_of(self.pack, self.job.settings)) as steps:
+                    async for progress in steps:
+                        yield progress
+            if await subject.index() is index:
+                return
+
+    def _pinned(self, index: Index) -> list[Passage]:
+        selection = self.question.selection
+        selected = selected_passages(index, selection) if selection else []
+        return selected + labelled_passages(index, self.question.text)
+
+    def _pack(self, index: Index, pinned: list[Passage]) -> Pack:
+        budget, text, follows_on = (
+            self.job.budget(index.title, self.prompt),
+            self.question.text,
+            self.ranking.query.follows_on,
+        )
+        wants_gist = asks_for_gist(text) and not pinned and not follows_on
+        self._is_anchored = bool(pinned) or follows_on or wants_gist or speaks_of_document(text)
+        if self._declined:
+            chars = budget.chars if self.job.settings.pack.max_chars else budget.chars * _WIDER_FACTOR
+            ranking = wider_ranking(self.ranking, self._declined)
+            return question_pack(index, replace(budget, chars=chars, unfelt_chars=chars), ranking, pinned)
+        return summary_pack(index, budget) if wants_gist else question_pack(index, budget, self.ranking, pinned)

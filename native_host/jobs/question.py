@@ -1,0 +1,39 @@
+"""A question, with all that bears on its answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from native_host.jobs.answer import Answering
+from native_host.languages import language_name
+from native_host.llm.prompts import Prompt, Turn, question_request
+from native_host.retrieval.index import Index
+from native_host.retrieval.query import Query
+from native_host.retrieval.selection import Selection
+from ocr.text import one_line
+
+Mode = Literal["auto", "everything", "anyway"]
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    earlier: Sequence[Turn] = ()
+    selection: Selection | None = None
+    mode: Mode = "auto"
+    """`everything` has the model read the whole source; `anyway` lets it use its own knowledge."""
+
+    def query(self, index: Index) -> Query:
+        return Query.of(index, self.text, [(turn.question, turn.answer) for turn in self.earlier if turn.question])
+
+    def prompt(self, job: Answering, index: Index, task: str) -> Prompt:
+        query, language = self.query(index), language_name(job.settings.answer.language)
+        # A small model drifts into the language of the text unless it is told again.
+        language = language or ("the language of the question" if query.known_share < 0.5 else "")
+        request = question_request(self.text, task, one_line(self.selection.text) if self.selection else "", language)
+        return job.fitted(index.title, Prompt(request, turns_for_model(job, self.earlier, query.follows_on)))
+
+
+def turns_for_model(job: Answering, earlier: Sequence[Turn], follows_on: bool) -> Sequence[Turn]:
+    """A weak model repeats its earlier answers, so it sees them only when the question needs them."""
+    return earlier if follows_on or not job.model_is_weak else ()

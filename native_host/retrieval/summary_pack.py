@@ -1,0 +1,70 @@
+"""Chooses what matters from every section of a document."""
+
+import sys
+from collections.abc import Sequence
+
+from native_host.retrieval.index import Index
+from native_host.retrieval.key_sentences import best_sentences
+from native_host.retrieval.outline import Section, sections
+from native_host.retrieval.pack import Budget, Pack
+from native_host.retrieval.passages import Passage
+
+TYPICAL_SENTENCE = 160
+_FEWEST_PARTS = 5
+_LONGEST_UNDIVIDED = 2500
+_SHORTEST_UNTITLED = 300
+
+
+def summary_parts(index: Index, most: int) -> list[Section]:
+    """The top-level sections, with short ones joined if there are too many, and long ones halved if too few."""
+    found = [each for each in sections(index) if any(_says_something(passage) for passage in each.passages)]
+    # What stands before the first heading is often only a title and its authors.
+    parts = [each for each in found if each.title or _length(each) >= _SHORTEST_UNTITLED] or found
+    while len(parts) > most:
+        at = min(range(len(parts) - 1), key=lambda place: _length(parts[place]) + _length(parts[place + 1]))
+        first, second = parts[at : at + 2]
+        parts[at : at + 2] = [
+            Section("; ".join(filter(None, [first.title, second.title])), first.passages + second.passages)
+        ]
+    while 0 < len(parts) < min(_FEWEST_PARTS, most):
+        at = max(range(len(parts)), key=lambda place: _length(parts[place]))
+        if _length(longest := parts[at]) <= _LONGEST_UNDIVIDED or not (half := len(longest.passages) // 2):
+            break
+        parts[at : at + 1] = [Section(longest.title, longest.passages[:half]), Section("", longest.passages[half:])]
+    return parts or [Section("", tuple(index.main_passages))]
+
+
+def summary_pack(index: Index, budget: Budget, most_sentences: int = sys.maxsize) -> Pack:
+    """The body whole if it fits. Otherwise a key sentence of each part, and more of the long ones."""
+    body = index.sourced([passage for each in sections(index) for passage in each.passages] or index.main_passages)
+    if sum(len(passage.sentences) for passage in body) <= most_sentences and budget.holds(body):
+        return Pack.of(index, body)
+    count = min(max(budget.chars // TYPICAL_SENTENCE, 1), most_sentences)
+    while True:
+        chosen = index.sourced(best_sentences(index, _shares(summary_parts(index, count), count)))
+        if count == 1 or budget.holds(chosen):
+            return Pack.of(index, budget.filled(chosen))
+        count = int(count * 0.9)
+
+
+def sentences_by_part(index: Index, parts: Sequence[Section], budget: Budget, most: int) -> list[list[Passage]]:
+    """For a call on each part: up to `most` key sentences of it, within the budget."""
+    chosen = best_sentences(index, [(part.passages, most) for part in parts])
+    places = [{passage.position for passage in part.passages} for part in parts]
+    return [budget.filled(each for each in chosen if each.position in own) for own in places]
+
+
+def _shares(parts: Sequence[Section], count: int) -> list[tuple[Sequence[Passage], int]]:
+    counts = [1] * len(parts)
+    lengths = list(map(_length, parts))
+    for _ in range(count - len(parts)):
+        counts[max(range(len(parts)), key=lambda place: lengths[place] / (counts[place] + 1))] += 1
+    return [(part.passages, share) for part, share in zip(parts, counts, strict=True)]
+
+
+def _says_something(passage: Passage) -> bool:
+    return any(sentence.block.kind != "heading" for sentence in passage.sentences)
+
+
+def _length(section: Section) -> int:
+    return sum(passage.length for passage in section.passages)
