@@ -80,6 +80,16 @@ class OcrSettings(_Section):
     )
 
 
+class SearchSettings(_Section):
+    enabled: bool = Field(default=True, description="False turns web search off.")
+
+
+class FetchSettings(_Section):
+    allow_private: bool = Field(
+        default=False, description="Let results and links lead to this machine and its private network."
+    )
+
+
 class CacheSettings(_Section):
     max_megabytes: int = Field(default=500, ge=0, description="Disk space for pages read from PDFs; 0 keeps none.")
 
@@ -100,6 +110,8 @@ class Settings(_Section):
     model: ModelSettings = ModelSettings()
     pack: PackSettings = PackSettings()
     ocr: OcrSettings = OcrSettings()
+    search: SearchSettings = SearchSettings()
+    fetch: FetchSettings = FetchSettings()
     cache: CacheSettings = CacheSettings()
     discovery: DiscoverySettings = DiscoverySettings()
 
