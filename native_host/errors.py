@@ -73,6 +73,30 @@ class ContextError(SidelightError):
     code = "context_too_small"
 
 
+class SearchError(SidelightError):
+    code = "search_failed"
+
+
+class SearchOffError(SearchError):
+    code = "search_off"
+
+
+class SearchSetupError(SearchError):
+    code = "search_misconfigured"
+
+
+class SearchBlockedError(SearchError):
+    code = "search_blocked"
+
+    def __init__(self, message: str, query: str, browser_url: str) -> None:
+        super().__init__(message)
+        self.query, self.browser_url = query, browser_url
+
+
+class NothingFoundError(SearchError):
+    code = "nothing_found"
+
+
 def as_reported(error: Exception) -> SidelightError:
     """What a front end tells the user about any exception."""
     if isinstance(error, SidelightError):

@@ -80,8 +80,74 @@ class OcrSettings(_Section):
     )
 
 
+def _search_address(url: str) -> str:
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0):
+        raise ValueError("it must be an address that starts with http:// or https://")
+    return url
+
+
+_SearchAddress = Annotated[str, AfterValidator(_search_address)]
+
+
 class SearchSettings(_Section):
     enabled: bool = Field(default=True, description="False turns web search off.")
+    backends: tuple[Literal["searxng", "duckduckgo"], ...] = Field(
+        default=(),
+        description="`searxng` and `duckduckgo`, in the order to try. Empty: SearXNG if it is set, else DuckDuckGo.",
+    )
+    searxng_url: _SearchAddress = Field(default="", description="Your SearXNG, such as `http://127.0.0.1:8888`.")
+    duckduckgo_url: _SearchAddress = Field(
+        default="https://html.duckduckgo.com/html/", min_length=1, description="DuckDuckGo's HTML results page."
+    )
+    browser_url: _SearchAddress = Field(
+        default="https://www.google.com/search?q=%s",
+        description="The engine to offer in a tab when a search is blocked; `%s` is the query.",
+    )
+    region: str = Field(
+        default="", pattern="^([a-z]{2}-[a-z]{2,3})?$", description="DuckDuckGo's region, such as `us-en` or `de-de`."
+    )
+    language: str = Field(
+        default="",
+        pattern="^([a-z]{2,3}(-[A-Za-z]{2,4})*)?$",
+        description="The language of results, such as `de`. For SearXNG it can name a region too: `de-CH`.",
+    )
+    safe_search: Literal["off", "moderate", "strict"] = Field(
+        default="moderate", description="`off`, `moderate` or `strict`."
+    )
+    rewrite: Literal["auto", "always", "never"] = Field(
+        default="auto", description="When the model writes the query: `always`, `never`, or `auto` where it helps."
+    )
+    query_chars: int = Field(default=200, ge=20, le=499, description="The longest query.")
+    results: int = Field(default=10, ge=1, le=50, description="The most results taken from one search.")
+    ranking: Literal["retrieval", "model"] = Field(
+        default="retrieval", description="What chooses the results to read: `retrieval`, or the `model`."
+    )
+    depth: Literal["pages", "snippets"] = Field(
+        default="pages", description="Answer from whole `pages`, or from the results' `snippets` alone."
+    )
+    pages: int = Field(default=4, ge=1, le=20, description="Pages read in a round, and links picked at a time.")
+    page_chars: int = Field(
+        default=300_000, ge=100, description="Characters of each found page that are searched for the answer."
+    )
+    rounds: int = Field(default=5, ge=1, le=5, description="The most searches for one question.")
+    timeout_seconds: float = Field(default=10, gt=0, le=600, description="The wait for a back end.")
+    read_seconds: float = Field(default=6, gt=0, le=600, description="The wait for all the pages of a round.")
+    cache_seconds: float = Field(default=600, ge=0, description="How long results are kept in memory; 0 keeps none.")
+    trigger: str = Field(default="???", description="Typed before a message, it searches the web. Empty: no trigger.")
+    trigger_anywhere: bool = Field(default=False, description="The trigger also counts later in a message.")
+
+    @field_validator("backends", mode="before")
+    @classmethod
+    def _split(cls, names: object) -> object:
+        return names.lower().replace(",", " ").split() if isinstance(names, str) else names
+
+    @field_validator("browser_url")
+    @classmethod
+    def _takes_a_query(cls, url: str) -> str:
+        if "%s" not in url:
+            raise ValueError("it needs %s where the query goes")
+        return url
 
 
 class FetchSettings(_Section):

@@ -40,6 +40,7 @@ async def stream_chat(
     messages: Sequence[Message | PictureMessage],
     *,
     special_tokens: bool = False,
+    schema: dict[str, Any] | None = None,
 ) -> AsyncGenerator[Progress | str | CutShort]:
     standard = {
         "model": "local" if endpoint.owned else model.remote_name or await _default_model(endpoint),
@@ -50,8 +51,9 @@ async def stream_chat(
         "top_p": model.top_p,
     }
     extensions = _extensions(model) | ({"skip_special_tokens": False} if special_tokens else {})
+    shaped = [standard | _reply_shape(schema, endpoint, model)] if schema else []
     # A strict server rejects fields that it does not know, so it is asked again with the standard ones.
-    for body in (standard | extensions, standard):
+    for body in ((shaped[0] if shaped else standard) | extensions, *shaped, standard):
         try:
             async with _request(endpoint, "/chat/completions", body, _CHAT_TIMEOUT) as response:
                 async for event in _events(response):
@@ -60,6 +62,12 @@ async def stream_chat(
         except _RejectedError:
             if body is standard:
                 raise
+
+
+def _reply_shape(schema: dict[str, Any], endpoint: Endpoint, model: ModelSettings) -> dict[str, Any]:
+    if endpoint.owned and model.runtime == "llama-cpp-python":
+        return {"response_format": {"type": "json_object", "schema": schema}}
+    return {"response_format": {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}}
 
 
 def _extensions(model: ModelSettings) -> dict[str, Any]:

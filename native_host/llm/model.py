@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
+from typing import Any
 
 from native_host.llm import files, speed
 from native_host.llm.catalogue import CHECKER
@@ -21,7 +22,7 @@ class Model:
         self._checker: Resident[Server] = Resident()
 
     async def generate(
-        self, settings: ModelSettings, messages: Sequence[Message]
+        self, settings: ModelSettings, messages: Sequence[Message], *, schema: dict[str, Any] | None = None
     ) -> AsyncGenerator[Progress | str | CutShort]:
         # aiohttp is slow to load, and the key sentences must not wait for it.
         from native_host.llm.client import stream_chat
@@ -40,7 +41,7 @@ class Model:
             yield Progress("prompt", "The model is reading")
             reading = True
             try:
-                async with aclosing(stream_chat(endpoint, settings, messages)) as events:
+                async with aclosing(stream_chat(endpoint, settings, messages, schema=schema)) as events:
                     async for event in events:
                         reading = isinstance(event, Progress)
                         yield event
