@@ -8,9 +8,12 @@ from itertools import groupby, islice
 from pathlib import PurePath
 from urllib.parse import unquote, urlsplit
 
+from native_host.block_links import links_in
 from native_host.page_ranges import name_pages
 from ocr.blocks import UNREAD_FORMULA, Block, Page
 from ocr.text import one_line
+
+_MOST_LINKS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,17 @@ class Document:
     """What went wrong with the whole, and not with one page."""
     pending: tuple[int, ...] = ()
     """Pages of which no text is known yet."""
+    published: str = ""
+    """An ISO date, where the source gives one."""
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        """The http(s) links of the main content, each address once."""
+        links: dict[str, Link] = {}
+        for url, text in links_in(block for block in self.blocks if block.main):
+            links.setdefault(url.partition("#")[0], Link(url, text[:120]))
+        links.pop(self.source.partition("#")[0], None)
+        return tuple(links.values())[:_MOST_LINKS]
 
     @property
     def title(self) -> str:

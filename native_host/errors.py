@@ -23,6 +23,22 @@ class FetchError(SidelightError):
     code = "fetch_failed"
 
 
+class FetchTimeoutError(FetchError):
+    code = "fetch_timeout"
+
+
+class RobotsError(FetchError):
+    code = "robots_refused"
+
+
+class PrivateAddressError(FetchError):
+    code = "private_address"
+
+
+class RenderError(FetchError):
+    code = "render_failed"
+
+
 class UnsupportedSourceError(SidelightError):
     code = "unsupported_source"
 

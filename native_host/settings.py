@@ -1,5 +1,6 @@
 """The one schema of settings, and the file that holds them."""
 
+import re
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
@@ -150,10 +151,63 @@ class SearchSettings(_Section):
         return url
 
 
+HEADER_LINE = re.compile(r"(?:([\w.-]+) +)?([A-Za-z0-9_-]+): *([^\x00-\x1f\x7f]+)")
+
+
+def _url_like(example: str, *schemes: str) -> AfterValidator:
+    def check(url: str) -> str:
+        parts = urlsplit(url)
+        if url and (parts.scheme not in schemes or not parts.hostname or parts.port == 0):
+            raise ValueError(f"it must look like {example}, with one of {', '.join(schemes)}")
+        return url
+
+    return AfterValidator(check)
+
+
 class FetchSettings(_Section):
     allow_private: bool = Field(
         default=False, description="Let results and links lead to this machine and its private network."
     )
+    obey_robots: bool = Field(default=True, description="Obey robots.txt for results and links.")
+    timeout_seconds: float = Field(default=15, gt=0, description="The longest wait for a result or link to arrive.")
+    max_megabytes: float = Field(default=20, gt=0, le=256, description="The largest result or link that is fetched.")
+    max_redirects: int = Field(default=10, ge=0, description="Redirects followed for one address.")
+    proxy: Annotated[str, _url_like("socks5h://127.0.0.1:9050", "http", "socks4", "socks4a", "socks5", "socks5h")] = (
+        Field(default="", description="An HTTP or SOCKS proxy for pages and searches. Empty: the system's.")
+    )
+    headers: tuple[str, ...] = Field(
+        default=(), description="Request headers, one a line: `Name: value`, or `host Name: value` for one host."
+    )
+    cache_minutes: float = Field(default=60, ge=0, description="How long a result or link is kept; 0 keeps none.")
+    cache_megabytes: int = Field(default=100, ge=0, description="Disk space for results and links.")
+    engine: Literal["direct", "jina"] = Field(
+        default="direct", description="`direct`, or `jina` to have Jina Reader fetch public pages."
+    )
+    jina_url: Annotated[str, Field(min_length=1), _url_like("https://r.jina.ai/", "http", "https")] = Field(
+        default="https://r.jina.ai/", description="Jina Reader's address."
+    )
+    jina_api_key: str = Field(default="", description="The key for `fetch.jina_url`.")
+    render: Literal["auto", "always", "never"] = Field(
+        default="auto", description="Run a page in headless Chrome: `always`, `never`, or `auto` if it is empty."
+    )
+    render_seconds: float = Field(default=10, gt=0, description="The longest wait for a page's scripts.")
+    chrome_path: str = Field(default="", description="The Chrome that renders pages. Empty: the one installed.")
+    own_chrome_url: Annotated[str, _url_like("http://127.0.0.1:9222", "http", "ws")] = Field(
+        default="", description="Your Chrome in debugging mode, to open the URLs that you type on the command line."
+    )
+    ocr_everything: bool = Field(default=False, description="Print every web page to PDF and read that.")
+
+    @field_validator("headers", mode="before")
+    @classmethod
+    def _split(cls, headers: object) -> object:
+        return [line for line in headers.splitlines() if line.strip()] if isinstance(headers, str) else headers
+
+    @field_validator("headers")
+    @classmethod
+    def _check(cls, headers: tuple[str, ...]) -> tuple[str, ...]:
+        if not all(map(HEADER_LINE.fullmatch, headers)):
+            raise ValueError("each line must look like `Name: value` or `host Name: value`")
+        return headers
 
 
 class CacheSettings(_Section):

@@ -19,6 +19,12 @@ class Source:
     base_url: str = ""
     captured: bool = False
     """From the extension, whose HTML is always UTF-8."""
+    published: str = ""
+    """A date that came beside the bytes, in any form."""
+    notice: str = ""
+    """What the user should know of how it was fetched."""
+    storable: bool = True
+    """False if its server asks that no copy be kept."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from ocr.blocks import Engine
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 config = typer.Typer(no_args_is_help=True, help="Show and change settings.")
 models = typer.Typer(help="List, fetch and choose local models.")
-cache = typer.Typer(no_args_is_help=True, help="Manage the pages that are kept from PDFs and pictures.")
+cache = typer.Typer(no_args_is_help=True, help="Manage the pages that are kept from PDFs, pictures and the web.")
 app.add_typer(cache, name="cache")
 app.add_typer(config, name="config")
 app.add_typer(models, name="models")

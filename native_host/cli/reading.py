@@ -13,16 +13,15 @@ from native_host.cli.running import note, print_json, report, showing_progress
 from native_host.document import Document, to_markdown
 from native_host.errors import SidelightError
 from native_host.jobs import page_models
-from native_host.jobs.read import Shelf, load_source
+from native_host.jobs.read import Shelf, clear_caches, open_typed
 from native_host.jobs.subject import Subject
 from native_host.progress import Progress
 from native_host.source import ReadOptions
-from native_host.store import page_cache
 
 
 async def open_searchable(shelf: Shelf, name: str, options: ReadOptions, *, whole: bool = False) -> Subject:
     """Reads enough of a source for questions, or all of it."""
-    subject = (await shelf.open(await load_source(name), options, now := settings.load())).subject
+    subject = (await open_typed(shelf, name, options, now := settings.load())).subject
     async for _ in showing_progress(subject.read_all(now) if whole else subject.make_searchable(now)):
         pass
     if notice := _notice(subject.documents[0]):
@@ -50,7 +49,7 @@ class _Read:
         yield await self.task
 
     async def _run(self, shelf: Shelf, options: ReadOptions) -> Document:
-        opened = await shelf.open(await load_source(self.name), options, now := settings.load())
+        opened = await open_typed(shelf, self.name, options, now := settings.load())
         async with aclosing(opened.subject.read_all(now)) as steps:
             async for progress in steps:
                 self._progress.put_nowait(progress)
@@ -101,7 +100,7 @@ async def read(
 
 
 async def clear_cache() -> None:
-    page_cache.clear()
+    clear_caches()
 
 
 def _result(document: Document, everything: bool) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from native_host.document import Document
@@ -10,12 +10,15 @@ from native_host.errors import FileError, NoTextError, UnknownDocumentError
 from native_host.jobs import page_models
 from native_host.jobs.pages import PageReader
 from native_host.jobs.subject import Subject
+from native_host.reading.dates import iso_date
 from native_host.reading.pdf import PdfReading
 from native_host.reading.reader import has_pages, is_picture, read_markup
 from native_host.reading.workers import PagedFile
 from native_host.settings import Settings
 from native_host.source import MAX_BYTES, ReadOptions, Source, check_size
+from native_host.store import page_cache, web_cache
 from native_host.store.page_cache import PageCache
+from native_host.web.addresses import is_web_address
 
 _KEPT_BYTES = 100_000_000
 _INDEX_BYTES_PER_CHAR = 50
@@ -50,14 +53,14 @@ class Shelf:
         if not source.data:
             raise NoTextError("The file is empty.")
         content = hashlib.sha256(source.data).hexdigest()
-        how = (content, source.name, source.media_type, source.charset, options, settings.ocr, settings.cache)
+        how = (content, replace(source, data=b""), options, settings.ocr, settings.cache)
         key = hashlib.sha256(ascii(how).encode()).hexdigest()
         if key in self._open:
             return self.get(key)
         if has_pages(source):
             subject = Subject([await self._open_paged(source, content, options, settings)], self.reader, self._patient)
         else:
-            subject = Subject([await asyncio.to_thread(read_markup, source)], self.reader, self._patient)
+            subject = Subject([await asyncio.to_thread(_read_markup, source)], self.reader, self._patient)
             subject.require_text()
         while (
             self._open and sum(map(_weight, [subject, *(each.subject for each in self._open.values())])) > _KEPT_BYTES
@@ -79,17 +82,33 @@ class Shelf:
         return reading
 
 
+def _read_markup(source: Source) -> Document:
+    document = read_markup(source)
+    published = document.published or iso_date(source.published)
+    return replace(document, published=published, trouble=f"{document.trouble} {source.notice}".strip())
+
+
 def _weight(subject: Subject) -> int:
     chars = sum(len(block.text) for document in subject.documents for block in document.blocks)
     return chars * _INDEX_BYTES_PER_CHAR + sum(len(reading.file.data) for reading in subject.readings)
 
 
-async def load_source(name: str) -> Source:
-    """The file or URL that the user typed. The extension never names one: it sends the bytes."""
-    if name.lower().startswith(("http://", "https://")):
-        from native_host.web.fetch import fetch  # aiohttp is slow to load
+def clear_caches() -> None:
+    """Deletes every page that is kept on disk, from PDFs and from the web."""
+    page_cache.clear()
+    web_cache.clear()
 
-        return await fetch(name)
+
+async def open_typed(shelf: Shelf, name: str, options: ReadOptions, settings: Settings) -> Opened:
+    """A file or URL from the command line. The extension never names one: it sends the bytes."""
+    if is_web_address(name):
+        from native_host.jobs.fetching import WebReader  # aiohttp is slow to load
+
+        return await WebReader(shelf, command_line=True).open(name, settings, typed=True, options=options)
+    return await shelf.open(await load_source(name), options, settings)
+
+
+async def load_source(name: str) -> Source:
     try:
         with Path(name).open("rb") as file:
             data = file.read(MAX_BYTES + 1)

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from selectolax.lexbor import LexborHTMLParser
 
 from native_host.document import Document, Link
+from native_host.reading.dates import published_date
 from native_host.reading.formulas import normalise_formulas
 from native_host.reading.html_blocks import BlockWalker
 from native_host.reading.links import absolute_url
@@ -23,8 +24,9 @@ def read_html(html: str, name: str, base_url: str = "") -> Document:
         base_url = absolute_url(base.attributes["href"], base_url) or base_url
     title = tree.css_first("head title")
     pdf_links = _pdf_links(tree, base_url)
+    published = published_date(tree)
     blocks = mark_main_content(_walk(tree, base_url).placed)
-    return Document(name, one_line(title.text()) if title else "", blocks, pdf_links=pdf_links)
+    return Document(name, one_line(title.text()) if title else "", blocks, pdf_links=pdf_links, published=published)
 
 
 def all_blocks(html: str) -> tuple[Block, ...]:

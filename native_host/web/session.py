@@ -1,4 +1,4 @@
-"""The HTTP session that every request goes through."""
+"""The HTTP session for models and the hub. Pages and search services have `web_session`."""
 
 import ssl
 
@@ -7,9 +7,15 @@ import truststore
 
 from native_host import __version__
 
+USER_AGENT = f"Sidelight/{__version__}"
+
+
+def tls_context() -> ssl.SSLContext:
+    # The system's trust store: Python from python.org on macOS ships with no certificates.
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
 
 def open_session(timeout: aiohttp.ClientTimeout, *, use_proxy: bool) -> aiohttp.ClientSession:
-    # The system's trust store: Python from python.org on macOS ships with no certificates.
-    connector = aiohttp.TCPConnector(ssl=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
-    headers = {"User-Agent": f"Sidelight/{__version__}"}
+    connector = aiohttp.TCPConnector(ssl=tls_context())
+    headers = {"User-Agent": USER_AGENT}
     return aiohttp.ClientSession(connector=connector, timeout=timeout, headers=headers, trust_env=use_proxy)

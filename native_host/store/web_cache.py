@@ -1,0 +1,77 @@
+"""Fetched pages and robots.txt files, kept for a while. Fetching works without it, so its failures stop nothing."""
+
+import shutil
+import tempfile
+import time
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from native_host import paths
+
+
+class WebCache:
+    """A file for each entry, which appears whole or not at all. The oldest give way when the cache is full."""
+
+    def __init__(self, scope: str, seconds: float, max_bytes: int) -> None:
+        """Only a cache with the same `scope` finds an entry."""
+        self._scope, self._seconds, self._max_bytes = scope, seconds, max_bytes
+
+    def load(self, key: str) -> bytes | None:
+        with suppress(OSError):
+            if self._max_bytes and self._is_fresh((file := self._file(key)).stat().st_mtime):
+                return file.read_bytes()
+        return None
+
+    def store(self, key: str, data: bytes) -> None:
+        with suppress(OSError):
+            if self._seconds and len(data) < self._max_bytes:
+                for folder in (paths.home(), _folder()):
+                    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+                with tempfile.NamedTemporaryFile(dir=_folder(), delete=False) as draft:  # for its owner alone
+                    draft.write(data)
+                Path(draft.name).replace(self._file(key))
+        self._prune()
+
+    def _prune(self) -> None:
+        entries = []
+        for file in _folder().glob("*"):
+            with suppress(OSError):  # another host may be pruning too
+                entries.append((file.stat(), file))
+        room = self._max_bytes
+        for status, file in sorted(entries, key=lambda entry: -entry[0].st_mtime):
+            room -= status.st_size
+            if room < 0 or not self._is_fresh(status.st_mtime):
+                with suppress(OSError):
+                    file.unlink()
+
+    def _is_fresh(self, written: float) -> bool:
+        return abs(time.time() - written) < self._seconds
+
+    def _file(self, key: str) -> Path:
+        return _folder() / sha256(ascii((self._scope, key)).encode()).hexdigest()
+
+
+class MemoryCache:
+    """For what must not reach the disk."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._entries: dict[str, tuple[float, bytes]] = {}
+
+    def load(self, key: str) -> bytes | None:
+        now = time.monotonic()
+        self._entries = {key: entry for key, entry in self._entries.items() if entry[0] > now}
+        return self._entries[key][1] if key in self._entries else None
+
+    def store(self, key: str, data: bytes) -> None:
+        self._entries[key] = (time.monotonic() + self._seconds, data)
+
+
+def clear() -> None:
+    with suppress(FileNotFoundError):
+        shutil.rmtree(_folder())
+
+
+def _folder() -> Path:
+    return paths.home() / "web-cache"
