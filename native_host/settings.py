@@ -81,14 +81,17 @@ class OcrSettings(_Section):
     )
 
 
-def _search_address(url: str) -> str:
-    parts = urlsplit(url)
-    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0):
-        raise ValueError("it must be an address that starts with http:// or https://")
-    return url
+def _url_like(example: str, *schemes: str) -> AfterValidator:
+    def check(url: str) -> str:
+        parts = urlsplit(url)
+        if url and (parts.scheme not in schemes or not parts.hostname or parts.port == 0):
+            raise ValueError(f"it must look like {example}, with one of {', '.join(schemes)}")
+        return url
+
+    return AfterValidator(check)
 
 
-_SearchAddress = Annotated[str, AfterValidator(_search_address)]
+_SearchAddress = Annotated[str, _url_like("https://HOST/PATH", "http", "https")]
 
 
 class SearchSettings(_Section):
@@ -152,16 +155,6 @@ class SearchSettings(_Section):
 
 
 HEADER_LINE = re.compile(r"(?:([\w.-]+) +)?([A-Za-z0-9_-]+): *([^\x00-\x1f\x7f]+)")
-
-
-def _url_like(example: str, *schemes: str) -> AfterValidator:
-    def check(url: str) -> str:
-        parts = urlsplit(url)
-        if url and (parts.scheme not in schemes or not parts.hostname or parts.port == 0):
-            raise ValueError(f"it must look like {example}, with one of {', '.join(schemes)}")
-        return url
-
-    return AfterValidator(check)
 
 
 class FetchSettings(_Section):
