@@ -23,6 +23,7 @@ app.add_typer(models, name="models")
 
 SourceName = Annotated[str, typer.Argument(metavar="SOURCE", help="A file or an http(s) URL.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each result.")]
+PackOnly = Annotated[bool, typer.Option("--pack", help="Print what the model would see, without calling it.")]
 Password = Annotated[str | None, typer.Option(help="The password of a locked PDF.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep pages on disk.")]
 ModelName = Annotated[str, typer.Argument(help="A catalogue name, OWNER/REPOSITORY[:QUANTISATION] or FILE.gguf.")]
@@ -105,7 +106,7 @@ def ask(
     source: SourceName,
     question: Annotated[str, typer.Argument(help="The question, or - for one a line from standard input.")],
     as_json: AsJson = False,
-    pack: Annotated[bool, typer.Option("--pack", help="Print what the model would see, without calling it.")] = False,
+    pack: PackOnly = False,
     password: Password = None,
     no_cache: NoCache = False,
 ) -> None:
@@ -118,6 +119,21 @@ def ask(
     running.run(
         answering.ask(source, ReadOptions((), password, not no_cache), questions, as_json=as_json, pack_only=pack)
     )
+
+
+@app.command()
+def search(
+    question: Annotated[str, typer.Argument(help="The question. What follows ** goes to the model alone.")],
+    as_json: AsJson = False,
+    pack: PackOnly = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Show the queries, ranks and fetches.")] = False,
+) -> None:
+    """Answer a question from the web, with citations."""
+    from native_host.cli import running, searching
+
+    if not question.strip():
+        raise typer.BadParameter("the question is empty")
+    running.run(searching.search(question, as_json=as_json, pack_only=pack, verbose=verbose))
 
 
 @app.command()

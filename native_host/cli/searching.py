@@ -1,0 +1,130 @@
+"""`sidelight search`, and a web job as the terminal shows it."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from native_host import settings
+from native_host.cli.answers import print_answer
+from native_host.cli.running import note, print_json, report
+from native_host.errors import SearchBlockedError
+from native_host.jobs import search as search_job
+from native_host.jobs import search_events as events
+from native_host.jobs.commands import web_search
+from native_host.jobs.events import AnswerEvent
+from native_host.jobs.read import Shelf
+from native_host.jobs.web import Web
+from native_host.llm.model import Model
+
+
+@dataclass
+class Findings:
+    """Tells a web job's steps on standard error, and keeps them."""
+
+    verbose: bool = False
+    rounds: list[dict[str, Any]] = field(default_factory=list)
+    fetches: dict[str, events.Fetch] = field(default_factory=dict)
+    sources: dict[str, events.WebSource] = field(default_factory=dict)
+    shortfall: str = ""
+
+    async def answer_events(self, job: AsyncGenerator[events.WebEvent]) -> AsyncGenerator[AnswerEvent]:
+        async with aclosing(job):
+            async for event in job:
+                if isinstance(event, AnswerEvent):
+                    yield event
+                    continue
+                self._keep(event)
+                if self.verbose or _is_news(event):
+                    for line in _told(event):
+                        note(line)
+
+    def as_json(self, answer: dict[str, Any]) -> dict[str, Any]:
+        for each in (*answer["evidence"], *answer["citations"]):
+            source = self.sources[each["source"]]
+            each |= {"title": source.title, "published": source.published or None}
+            each["link"] = source.link_to(each.get("quote") or each["text"], each["page"])
+        fetches = [
+            {key: value for key, value in asdict(each).items() if key != "key"} for each in self.fetches.values()
+        ]
+        return answer | {"shortfall": self.shortfall, "rounds": self.rounds, "fetches": fetches}
+
+    def source_list(self, passages: list[dict[str, Any]]) -> str:
+        numbers: dict[str, dict[int, None]] = {}
+        for each in sorted(passages, key=lambda each: each["n"]):
+            numbers.setdefault(each["source"], {})[each["n"]] = None
+        lines = []
+        for url, cited in numbers.items():
+            source = self.sources[url]
+            facts = [source.title, source.published, "" if source.key else "snippet only"]
+            lines.append(f"{''.join(f'[{n}]' for n in cited)} {', '.join(filter(None, facts))}: {url}")
+        return "\n".join(["Sources:", *lines])
+
+    def _keep(self, event: events.WebEvent) -> None:
+        match event:
+            case events.Searching(query=query):
+                self.rounds.append({"query": query.text, "time_range": query.time_range, "author": event.author})
+                self.rounds[-1] |= {"backend": None, "results": []}
+            case events.Results():
+                results = [asdict(hit) | {"published": hit.published or None} for hit in event.hits]
+                self.rounds[-1] |= {"backend": event.backend, "results": results}
+            case events.Fetch():
+                self.fetches[event.url] = event
+            case events.Consulted():
+                self.sources = {source.url: source for source in event.sources}
+            case events.Shortfall():
+                self.shortfall = event.message
+
+
+def _is_news(event: events.WebEvent) -> bool:
+    passed_over = isinstance(event, events.Fetch) and event.state in ("failed", "slow")
+    return passed_over or isinstance(event, events.Searching | events.Shortfall)
+
+
+def _told(event: events.WebEvent) -> list[str]:
+    match event:
+        case events.Searching(query=query):
+            limit = "" if query.time_range == "none" else f" (past {query.time_range})"
+            return [f"Searching{' again' * (event.round > 1)} for “{query.text}”{limit}"]
+        case events.Results():
+            return [*event.failures, f"{len(event.hits)} results from {event.backend}{' (cached)' * event.cached}"]
+        case events.Ranked():
+            ranks = (f"{n:>3}. {hit.title}: {hit.url}" for n, hit in enumerate(event.hits, start=1))
+            return [f"Ranked by {event.by}:", *ranks]
+        case events.Fetch() if event.state != "fetching":
+            return [f"{event.state.capitalize()} after {event.seconds:.2f} s: {event.url} {event.detail}".strip()]
+        case events.Weighed():
+            lacks = f"; the best passage lacks: {', '.join(event.missing)}" if event.missing else ""
+            return [f"The evidence {'is enough' if event.enough else 'falls short'}{lacks}"]
+        case events.Shortfall() | events.SearchFailed():
+            return [event.message]
+    return []
+
+
+async def search(question: str, *, as_json: bool, pack_only: bool, verbose: bool) -> bool:
+    typed, findings = web_search(question), Findings(verbose)
+    request = search_job.SearchRequest(typed.question, typed.instruction, pack_only=pack_only)
+    async with (
+        aclosing(Model()) as model,
+        aclosing(Shelf()) as shelf,
+        aclosing(Web(shelf, model, command_line=True)) as web,
+    ):
+        try:
+            job = search_job.search(web, settings.load(), request)
+            answer = await print_answer(findings.answer_events(job), quiet=as_json or pack_only)
+        except Exception as error:
+            way_round = {"browser_url": error.browser_url} if isinstance(error, SearchBlockedError) else {}
+            report(error, as_json=as_json, question=question, **way_round)
+            if way_round and not as_json:
+                note(f"Try again later, or search in your browser: {way_round['browser_url']}")
+            return False
+    result = findings.as_json(answer.as_json())
+    if as_json:
+        print_json({"question": question} | result)
+        return True
+    if pack_only:
+        print(answer.evidence_text())
+    print(f"\n{findings.source_list(result['citations'] or result['evidence'])}", flush=True)
+    if result["notice"]:
+        note(result["notice"])
+    return True

@@ -1,0 +1,121 @@
+"""The one place where the web jobs use retrieval and the answer step."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, replace
+from datetime import date
+
+from native_host.document import Document
+from native_host.errors import SidelightError
+from native_host.jobs.answer import answer
+from native_host.jobs.events import AnswerEvent
+from native_host.jobs.pages import PageReader
+from native_host.jobs.subject import Subject
+from native_host.jobs.summarize import summarize
+from native_host.llm.model import Model
+from native_host.llm.prompts import Turn, question_messages
+from native_host.progress import Progress
+from native_host.reading.pdf import PdfReading
+from native_host.retrieval.index import Index
+from native_host.retrieval.pack import question_pack
+from native_host.retrieval.words import terms, words
+from native_host.settings import Settings
+from ocr.blocks import Block
+from ocr.text import escape
+
+__all__ = ["Brief", "Evidence", "Weight", "terms", "text_document", "words"]
+
+_ENOUGH = 0.5
+_PASSAGES_WEIGHED = 5
+_RANK_SOFTENING = 5
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Weight:
+    """How well a source answers a query."""
+
+    score: float = 0
+    missing: tuple[str, ...] = ()
+
+    @property
+    def enough(self) -> bool:
+        return self.score >= _ENOUGH
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    """What the answer is to do. With no question it summarises."""
+
+    question: str
+    query: str = ""
+    """The question as it stands without the conversation."""
+    instruction: str = ""
+    earlier: Sequence[Turn] = ()
+    timely: bool = False
+    falls_short: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    model: Model
+    reader: PageReader
+    settings: Settings
+
+    async def rank(self, wanted: str, texts: Sequence[str], *, in_order: bool) -> list[int]:
+        """Places in `texts`, best first. `in_order`: an engine has ranked them, and that counts as much."""
+        index = await asyncio.to_thread(Index, *(text_document(str(n), "", text) for n, text in enumerate(texts)))
+        matching = dict.fromkeys(int(each.source) for each in index.search(dict.fromkeys(terms(wanted), 1.0)))
+        scores = [in_order / (_RANK_SOFTENING + place) for place in range(len(texts))]
+        for rank, place in enumerate(matching):
+            scores[place] += 1 / (_RANK_SOFTENING + rank)
+        return sorted(range(len(texts)), key=lambda place: -scores[place])
+
+    async def weigh(self, query: str, source: Document | PdfReading) -> Weight:
+        """The share of the query's words that the best passage holds, with its headings and its page's title."""
+        index = await self._subject([source]).index()
+        wanted = dict.fromkeys(terms(query), 1.0)
+        best = Weight(0, tuple(word for word in words(query) if terms(word)))
+        for passage in index.search(wanted)[:_PASSAGES_WEIGHED]:
+            held = wanted.keys() & terms(f"{index.title} {passage.heading} {passage.text}")
+            missing = tuple(word for word in words(query) if not held.issuperset(terms(word)))
+            best = max(best, Weight(len(held) / len(wanted), missing))
+        return best
+
+    async def load_model(self) -> None:
+        """`generate` loads the model, and then says that it is about to send the prompt."""
+        with suppress(SidelightError):  # the answer reports it
+            async with aclosing(self.model.generate(self.settings.model, [])) as events:
+                async for event in events:
+                    if isinstance(event, Progress) and event.stage == "prompt":
+                        return
+
+    def answer(
+        self, sources: Sequence[Document | PdfReading], brief: Brief, *, pack_only: bool = False
+    ) -> AsyncGenerator[AnswerEvent]:
+        subject = self._subject(sources)
+        if not brief.question:
+            return summarize(subject, self.model, self.settings)
+        notes = [
+            f"Today is {date.today().isoformat()}." * brief.timely,
+            "If the text does not tell all of this, say what it does not tell." * brief.falls_short,
+            brief.instruction,
+        ]
+        request = "\n".join(filter(None, [brief.question, *notes]))
+        title = "web pages" if len(sources) > 1 else subject.documents[0].title
+        return answer(
+            subject,
+            None if pack_only else self.model,
+            self.settings,
+            lambda index, budget: replace(question_pack(index, budget, f"{brief.question} {brief.query}"), title=title),
+            lambda _, passages: question_messages(title, passages, request, brief.earlier, ""),
+            brief.query or brief.question,
+        )
+
+    def _subject(self, sources: Sequence[Document | PdfReading]) -> Subject:
+        return Subject(sources, self.reader, patient=False)
+
+
+def text_document(source: str, title: str, text: str) -> Document:
+    heading = [Block("heading", title, f"# {escape(title)}", level=1)] if title else []
+    return Document(source, title, (*heading, Block("paragraph", text, escape(text))))

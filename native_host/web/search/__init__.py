@@ -1,0 +1,1 @@
+"""Search engines: a query goes in, hits come out."""
