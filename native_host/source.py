@@ -18,7 +18,7 @@ class Source:
     charset: str | None = None
     base_url: str = ""
     captured: bool = False
-    """From the extension, whose HTML is always UTF-8."""
+    """Taken from a tab, whose HTML is always UTF-8."""
     published: str = ""
     """A date that came beside the bytes, in any form."""
     notice: str = ""

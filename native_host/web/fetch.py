@@ -16,7 +16,7 @@ from native_host.web.web_session import preparing
 
 _READABLE = re.compile(
     r"text/(?!event-stream|css|javascript).+|image/(?!svg).+|\w+/octet-stream"
-    r"|application/(?:(?:x-)?pdf|epub\+zip|(?:x-|force-)download|(?:\w+\+)?(?:xml|json))"
+    r"|application/(?:(?:x-)?pdf|(?:x-|force-)download|(?:\w+\+)?(?:xml|json))"
 )
 _NEVER_READABLE = ("audio/", "video/")
 _LONGEST_TEXT = 5 * 2**20  # parsing cannot be cancelled, so it has to be short
@@ -58,5 +58,7 @@ async def fetch(
         if kind.startswith(_NEVER_READABLE) or not (limits.any_type or _READABLE.fullmatch(kind)):
             raise UnsupportedSourceError(f"The address leads to {kind}, which Sidelight does not read.")
         data = await read_whole(response, limits.text_size if re.search("text|xml|json", kind) else limits.size)
+        if not limits.any_type and data.startswith(b"PK\x03\x04"):  # it may unpack to any size
+            raise UnsupportedSourceError("The address leads to an archive, which is read only if you type it.")
         storable = "no-store" not in response.headers.get("Cache-Control", "").lower()
-        return Source(url, data, kind, response.charset, base_url=str(response.url), storable=storable)
+        return Source(url, data, kind, response.charset, base_url=str(response.real_url), storable=storable)

@@ -2,6 +2,8 @@
 
 import asyncio
 import socket
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import aiohappyeyeballs
 import python_socks
@@ -23,6 +25,7 @@ _PROXY_TYPES = {
 }
 _RESOLVING_PROXIES = ("socks4a", "socks5h")
 _SOCKS_PORT = 1080
+_LOOKUPS = ThreadPoolExecutor(32)  # one that hangs cannot be cancelled, and must not hold up the reading of pages
 
 
 class Guard:
@@ -80,8 +83,9 @@ def _require_public(url: URL, hosts: list[str]) -> None:
 
 
 async def _resolve(host: str) -> list[str]:
+    lookup = partial(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
     try:
-        found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        found = await asyncio.get_running_loop().run_in_executor(_LOOKUPS, lookup)
     except (socket.gaierror, UnicodeError) as error:
         raise FetchError(f"The name {host} was not found. Check the address and the connection.") from error
     return list(dict.fromkeys(str(address[0]) for *_, address in found))

@@ -33,8 +33,9 @@ def preparing(guard: Guard) -> aiohttp.ClientMiddlewareType:
     async def prepare(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
         url = request.url
         headers = headers_for(url, guard.settings, named=guard.is_named(url))
-        if request.headers.get("Accept") != "*/*":
-            headers.pop("Accept", None)  # a service's client needs the format that it asked for
+        for name in ("Accept", "Authorization"):  # a service's client needs the format and the key that it gave
+            if request.headers.get(name, "*/*") != "*/*":
+                headers.pop(name, None)
         request.headers.update(headers)
         # An HTTP proxy resolves the name in a request. A guarded one takes a tunnel to the checked address instead.
         if guard.exempts(url) and (proxy := guard.proxy(url)) and proxy.scheme in ("http", "https"):
