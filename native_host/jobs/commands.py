@@ -9,7 +9,7 @@ from ocr.text import clean, one_line
 
 _CHAT_COMMANDS = ("open", "summary", "quit", "exit")
 _SEARCH = re.compile(
-    r"search(?P<explicit>(?: (?:the (?:web|internet)|online))(?: for)?:?| for|:)?(?:\s+|$|(?<=:))(?P<rest>.*)",
+    r"search(?P<explicit> the (?:web|internet)(?: for)?:?| online for| for|:)?(?:\s+|$|(?<=:))(?P<rest>.*)",
     re.I | re.S,
 )
 _MORE_LINKS = re.compile(r"additional links\b(?P<mark>\s*[:,.!]|\s*\*\*)?\s*(?P<rest>.*)", re.I | re.S)
@@ -35,7 +35,7 @@ _POINTS_AT_THE_PAGE = re.compile(
     r"|here|above|below)\b",
     re.I,
 )
-_INSTRUCTION_MARK = re.compile(r"\*\*[^*\s][^*]*(?<=\S)\*\*|\d\s*\*\*\s*\d|(?P<mark>\*\*)(?=\s|$)")
+_INSTRUCTION_MARK = re.compile(r"\*\*[^*\s][^*]*(?<=\S)\*\*|(?<=\d)\*\*(?=\d)|(?P<mark>\*\*)(?=\s|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,11 +93,12 @@ def parse(line: str, search: SearchSettings, *, web_scope: bool = False) -> Comm
 
 
 def web_search(text: str, *, sure: bool = True) -> Search:
-    """Parts the question from its `** instruction`. Bold type and powers keep their stars."""
+    """Parts the question from its `** instruction`. Bold type and `2**10` keep their stars."""
     mark = next((found for found in _INSTRUCTION_MARK.finditer(text) if found["mark"]), None)
     question, instruction = (text[: mark.start()], text[mark.end() :]) if mark else (text, "")
-    # "**briefly" may be an instruction, and "**kwargs" is none.
-    return Search(one_line(question), instruction.strip(), sure and "**" not in _INSTRUCTION_MARK.sub("", question))
+    # "**briefly" may be an instruction, and "**kwargs" or the end of "2 ** 10" is none.
+    doubtful = "**" in _INSTRUCTION_MARK.sub("", question) or re.search(r"\d \*\* \d", text)
+    return Search(one_line(question), instruction.strip(), sure and not doubtful)
 
 
 def _chat_command(line: str) -> ChatCommand | None:
@@ -107,7 +108,7 @@ def _chat_command(line: str) -> ChatCommand | None:
 
 
 def _triggered(line: str, search: SearchSettings) -> Search | None:
-    if not search.trigger or (search.trigger.startswith("/") and line.startswith("/") and len(search.trigger) == 1):
+    if search.trigger in ("", "/"):
         return None
     # A trigger that is a word must not match within another.
     pattern = re.sub(r"^(?=\w)|(?<=\w)$", r"\\b", re.escape(search.trigger))

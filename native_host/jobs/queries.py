@@ -42,12 +42,13 @@ class Planner:
         search = self.settings.search
         follows = query_words.is_follow_up(question, conversation)
         planned = self._by_rules(question, query_words.subject(question, conversation) if follows else [])
-        if planned.author == "user" and not follows and search.rewrite != "always":
+        # The weakest model cannot choose a time range, so it is not asked for that alone.
+        is_plain = planned.author == "user" or (self._weak and planned.query.text == question)
+        if is_plain and not follows and search.rewrite != "always":
             return planned
         background = conversation.background if follows or search.rewrite == "always" else []
         query = await self._written(query_messages(question, background, self.today))
         if query and self._keeps_to(query, question, background, follows=follows):
-            # The weakest model picks a range at random.
             planned = Planned(Query(query.text, query_words.time_range(question)) if self._weak else query, "model")
         borrowed = words_outside(planned.query.text, [question, *conversation.questions]) if background else []
         return Planned(planned.query, planned.author, tuple(borrowed))

@@ -70,13 +70,13 @@ class Errand:
 
     async def answer(self, pages: Sequence[WebPage], brief: Brief) -> AsyncGenerator[WebEvent]:
         """Its timings count from the start of the job."""
-        yield Consulted(tuple(page.about for page in pages))
+        yield Consulted(about := tuple(page.about for page in pages))
         if self.loading and not self.loading.done():
             yield Progress("loading", "Loading the model")
             await self.loading
         spent = perf_counter() - self.started
         sources = [page.content for page in pages]
-        async with aclosing(self.evidence.answer(sources, brief, pack_only=not self.model)) as events:
+        async with aclosing(self.evidence.answer(sources, about, brief, pack_only=not self.model)) as events:
             async for event in events:
                 if isinstance(event, Done):
                     first = None if event.first_token_s is None else spent + event.first_token_s

@@ -5,30 +5,38 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import groupby
+from operator import itemgetter
 
 from native_host.document import Document
 from native_host.errors import SidelightError
 from native_host.jobs.answer import answer
 from native_host.jobs.events import AnswerEvent
 from native_host.jobs.pages import PageReader
+from native_host.jobs.search_events import WebSource
 from native_host.jobs.subject import Subject
 from native_host.jobs.summarize import summarize
+from native_host.llm.messages import Message
 from native_host.llm.model import Model
 from native_host.llm.prompts import Turn, question_messages
 from native_host.progress import Progress
 from native_host.reading.pdf import PdfReading
 from native_host.retrieval.index import Index
-from native_host.retrieval.pack import question_pack
+from native_host.retrieval.pack import Budget, Pack, question_pack
 from native_host.retrieval.words import terms, words
 from native_host.settings import Settings
+from native_host.tokens import estimate_tokens
 from ocr.blocks import Block
 from ocr.text import escape
 
 __all__ = ["Brief", "Evidence", "Weight", "terms", "text_document", "words"]
 
-_ENOUGH = 0.5
+_ENOUGH = 0.55
+# In a script without spaces the terms are pairs of characters, and the others straddle two words.
+_SHARE_OF_PAIRS_THAT_ARE_WORDS = 0.6
 _PASSAGES_WEIGHED = 5
 _RANK_SOFTENING = 5
+_LONGEST_LABEL = 60
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -75,11 +83,12 @@ class Evidence:
         """The share of the query's words that the best passage holds, with its headings and its page's title."""
         index = await self._subject([source]).index()
         wanted = dict.fromkeys(terms(query), 1.0)
+        possible = len(wanted) * (_SHARE_OF_PAIRS_THAT_ARE_WORDS if len(wanted) > len(words(query)) else 1)
         best = Weight(0, tuple(word for word in words(query) if terms(word)))
         for passage in index.search(wanted)[:_PASSAGES_WEIGHED]:
             held = wanted.keys() & terms(f"{index.title} {passage.heading} {passage.text}")
             missing = tuple(word for word in words(query) if not held.issuperset(terms(word)))
-            best = max(best, Weight(len(held) / len(wanted), missing))
+            best = max(best, Weight(len(held) / possible, missing))
         return best
 
     async def load_model(self) -> None:
@@ -91,7 +100,7 @@ class Evidence:
                         return
 
     def answer(
-        self, sources: Sequence[Document | PdfReading], brief: Brief, *, pack_only: bool = False
+        self, sources: Sequence[Document | PdfReading], about: Sequence[WebSource], brief: Brief, *, pack_only: bool
     ) -> AsyncGenerator[AnswerEvent]:
         subject = self._subject(sources)
         if not brief.question:
@@ -103,17 +112,34 @@ class Evidence:
         ]
         request = "\n".join(filter(None, [brief.question, *notes]))
         title = "web pages" if len(sources) > 1 else subject.documents[0].title
-        return answer(
-            subject,
-            None if pack_only else self.model,
-            self.settings,
-            lambda index, budget: replace(question_pack(index, budget, f"{brief.question} {brief.query}"), title=title),
-            lambda _, passages: question_messages(title, passages, request, brief.earlier, ""),
-            brief.query or brief.question,
-        )
+        labels = {each.url: _label(each) for each in about if len(sources) > 1 or brief.timely}
+        origins: list[str] = []
+
+        def choose(index: Index, budget: Budget) -> Pack:
+            question = f"{brief.question} {brief.query}"
+            spare = 0
+            while True:  # the labels must fit too
+                pack = question_pack(index, replace(budget, tokens=budget.tokens - spare), question)
+                origins[:] = [labels.get(passage.source, "") for passage in pack.passages]
+                if (needed := estimate_tokens("".join(origins))) <= spare:
+                    return replace(pack, title=title)
+                spare = needed
+
+        def prompt(_: str, passages: Sequence[str]) -> list[Message]:
+            runs = groupby(zip(origins, passages, strict=False), key=itemgetter(0))
+            texts = [label + "\n\n".join(text for _, text in run) for label, run in runs]
+            return question_messages(title, texts, request, brief.earlier, "")
+
+        model = None if pack_only else self.model
+        return answer(subject, model, self.settings, choose, prompt, brief.query or brief.question)
 
     def _subject(self, sources: Sequence[Document | PdfReading]) -> Subject:
         return Subject(sources, self.reader, patient=False)
+
+
+def _label(source: WebSource) -> str:
+    """Tells the model which page a passage speaks of, and how old it is."""
+    return f"From {', '.join(filter(None, [source.title[:_LONGEST_LABEL], source.published]))}:\n"
 
 
 def text_document(source: str, title: str, text: str) -> Document:

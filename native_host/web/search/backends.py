@@ -50,7 +50,7 @@ async def _first_reply(query: Query, settings: Settings) -> Reply:
     failures: list[SearchError] = []
     order = backend_order(settings.search)
     for name in order:
-        backend = importlib.import_module(f"{__package__}.{name}")  # each loads a library that is slow to load
+        backend = await asyncio.to_thread(importlib.import_module, f"{__package__}.{name}")  # ddgs is slow to load
         try:
             async with asyncio.timeout(settings.search.timeout_seconds):
                 if hits := await backend.search(query, settings):

@@ -39,7 +39,8 @@ class _Engine(Duckduckgo):
     def request(self, *arguments: Any, **options: Any) -> str | None:
         reply = self.http_client.request(*arguments, follow_redirects=False, **options)
         self.status, self.page = reply.status_code, reply.text
-        return self.page.strip() if self.status == 200 else None
+        # lxml refuses a page that has no element, or that opens with an XML declaration.
+        return f"<html>{self.page}" if self.status == 200 else None
 
     def post_extract_results(self, results: list[TextResult]) -> list[TextResult]:
         return results

@@ -28,6 +28,8 @@ class _Candidate:
 
 def read_results(html: str, page_url: str) -> list[Hit]:
     """Empty for a page with no results, such as one that asks for consent or for proof of being human."""
+    if not is_page_address(page_url):
+        return []
     tree = LexborHTMLParser(html)
     for node in reversed(tree.css(f"{_NEVER_RESULTS}, [hidden], body > header, body > footer")):
         node.decompose()
