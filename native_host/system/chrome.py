@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from native_host.errors import RenderError
-from native_host.system.children import _APART, _ends_with_host
+from native_host.system.children import _APART
 
 LOOPBACK_NAME = "gateway.invalid"
 """The one name that this Chrome resolves, to 127.0.0.1. It is for a page's proxy."""
@@ -25,7 +25,7 @@ _FLAGS = [
     "--proxy-bypass-list=<-loopback>",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--disable-features=MediaRouter,WebRtcHideLocalIpsWithMdns,OptimizationHints,Translate",
+    "--disable-features=AutofillServerCommunication,MediaRouter,WebRtcHideLocalIpsWithMdns,OptimizationHints,Translate",
     *"--headless --remote-debugging-pipe --no-startup-window --no-first-run --window-size=1280,1024 --mute-audio "
     "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync "
     "--disable-extensions --disable-default-apps --disable-breakpad --no-pings --deny-permission-prompts "
@@ -111,6 +111,8 @@ def _remove(profile: Path) -> None:
 if sys.platform == "win32":
     import msvcrt
 
+    from native_host.system.windows_job import ends_with_host as _ends_with_host
+
     def _start(command: list[str], profile: Path, commands: int, replies: int) -> subprocess.Popen[bytes]:
         handles = [msvcrt.get_osfhandle(commands), msvcrt.get_osfhandle(replies)]
         for handle in handles:
@@ -123,6 +125,7 @@ if sys.platform == "win32":
         process.kill()
 
 else:
+    from native_host.system.children import _ends_with_host
 
     def _start(command: list[str], profile: Path, commands: int, replies: int) -> subprocess.Popen[bytes]:
         # Chrome refuses to start as root with its sandbox. It takes the pipe as descriptors 3 and 4.

@@ -80,7 +80,8 @@ async def _open(devtools: DevTools, proxy: str, source: Source, settings: FetchS
     await devtools.call("Browser.setDownloadBehavior", behavior="deny", **context)
     tab = _ServedTab(devtools, *await new_tab(devtools, **context), source)
     held = ["Document", "Media", *([] if settings.ocr_everything else ["Image", "Font"])]
-    await tab.call("Fetch.enable", patterns=[{"resourceType": kind} for kind in held])
+    patterns = [{"urlPattern": "*/favicon.ico"}, *({"resourceType": kind} for kind in held)]
+    await tab.call("Fetch.enable", patterns=patterns)
     await tab.call("Page.addScriptToEvaluateOnNewDocument", source=_NO_WEBRTC)
     headers = headers_for(URL(source.base_url), settings, named=False)
     agent, language = headers.get("User-Agent", ""), headers.get("Accept-Language", "")

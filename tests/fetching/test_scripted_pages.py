@@ -71,7 +71,7 @@ def test_an_empty_page_is_rendered_and_read_like_a_tab(web):
     assert [link.url for link in document.links] == ["http://a.test/more"]
     assert {(each.headers["User-Agent"], each.headers["Authorization"]) for each in web.requests} == {("Mine/1", None)}
     assert fetched("http://a.test/app") == document
-    assert web.paths.count("/app") == web.paths.count("/data") == 1
+    assert web.paths.count("/app") == web.paths.count("/data") == 1 and "/favicon.ico" not in web.paths
     wait_for(lambda: not chromes())
 
 
@@ -114,7 +114,8 @@ def test_a_page_reaches_no_private_address(web, intranet, internet, udp, monkeyp
     web.redirect("/bounce", f"{intranet.url}/bounced")
     hosts = ("127.0.0.1", "localhost", "inside.test", "gateway.invalid")
     scripts = (probe(f"{host}:{intranet.port}", udp.getsockname()[1]).replace(SHOW, "") for host in hosts)
-    web.add("/app", app("".join(f"{{{script}}}" for script in scripts) + SHOW))
+    form = "<form><input name=email><input type=password></form>"  # Chrome would ask Google about it
+    web.add("/app", app("".join(f"{{{script}}}" for script in scripts) + SHOW, form))
     document = fetched("http://a.test/app")
     assert document.blocks[0].text == PROSE.strip() and "private addresses" in document.notice
     assert not intranet.requests and "127.0.0.1" not in internet.connections
