@@ -90,6 +90,11 @@ def test_duckduckgo_failures_are_told_apart(duckduckgo, reply, code, words):
     assert words in str(error)
 
 
+def test_an_unusable_proxy_is_not_bypassed(monkeypatch):
+    monkeypatch.setattr("native_host.web.search.duckduckgo.proxy_for", lambda *_: "ftp://127.0.0.1:9")
+    assert "fetch.proxy" in str(failure())
+
+
 def test_a_block_offers_the_query_in_the_users_engine(duckduckgo):
     duckduckgo.replies = [("", 429)]
     assert failure().browser_url == "https://www.google.com/search?q=bees+%26+wasps"

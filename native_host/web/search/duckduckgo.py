@@ -68,7 +68,10 @@ async def search(query: Query, settings: Settings) -> list[Hit]:
 
 def _ask(query: Query, settings: Settings) -> tuple[_Engine, list[TextResult]]:
     search = settings.search
-    engine = _Engine(proxy=proxy_for(search.duckduckgo_url, settings.fetch))
+    try:
+        engine = _Engine(proxy=proxy_for(search.duckduckgo_url, settings.fetch))
+    except Exception as error:  # ddgs lets its HTTP library's own error through
+        raise SearchSetupError("The system's proxy cannot be used for DuckDuckGo. Set `fetch.proxy`.") from error
     engine.search_url = search.duckduckgo_url
     engine.http_client.client.timeout = search.timeout_seconds
     if search.language:
