@@ -23,6 +23,22 @@ class FetchError(SidelightError):
     code = "fetch_failed"
 
 
+class FetchTimeoutError(FetchError):
+    code = "fetch_timeout"
+
+
+class RobotsError(FetchError):
+    code = "robots_refused"
+
+
+class PrivateAddressError(FetchError):
+    code = "private_address"
+
+
+class RenderError(FetchError):
+    code = "render_failed"
+
+
 class UnsupportedSourceError(SidelightError):
     code = "unsupported_source"
 
@@ -75,6 +91,30 @@ class ContextError(SidelightError):
 
 class ServerContextError(ContextError):
     """The server holds less than `model.context_size`."""
+
+
+class SearchError(SidelightError):
+    code = "search_failed"
+
+
+class SearchOffError(SearchError):
+    code = "search_off"
+
+
+class SearchSetupError(SearchError):
+    code = "search_misconfigured"
+
+
+class SearchBlockedError(SearchError):
+    code = "search_blocked"
+
+    def __init__(self, message: str, query: str, browser_url: str) -> None:
+        super().__init__(message)
+        self.query, self.browser_url = query, browser_url
+
+
+class NothingFoundError(SearchError):
+    code = "nothing_found"
 
 
 def as_reported(error: Exception) -> SidelightError:

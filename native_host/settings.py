@@ -1,5 +1,6 @@
 """The one schema of settings, and the file that holds them."""
 
+import re
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
@@ -92,6 +93,128 @@ class OcrSettings(_Section):
     )
 
 
+def _url_like(example: str, *schemes: str) -> AfterValidator:
+    def check(url: str) -> str:
+        parts = urlsplit(url)
+        if url and (parts.scheme not in schemes or not parts.hostname or parts.port == 0):
+            raise ValueError(f"it must look like {example}, with one of {', '.join(schemes)}")
+        return url
+
+    return AfterValidator(check)
+
+
+_SearchAddress = Annotated[str, _url_like("https://HOST/PATH", "http", "https")]
+
+
+class SearchSettings(_Section):
+    enabled: bool = Field(default=True, description="False turns web search off.")
+    backends: tuple[Literal["searxng", "duckduckgo"], ...] = Field(
+        default=(),
+        description="`searxng` and `duckduckgo`, in the order to try. Empty: SearXNG if it is set, else DuckDuckGo.",
+    )
+    searxng_url: _SearchAddress = Field(default="", description="Your SearXNG, such as `http://127.0.0.1:8888`.")
+    duckduckgo_url: _SearchAddress = Field(
+        default="https://html.duckduckgo.com/html/", min_length=1, description="DuckDuckGo's HTML results page."
+    )
+    browser_url: _SearchAddress = Field(
+        default="https://www.google.com/search?q=%s",
+        description="The engine to offer in a tab when a search is blocked; `%s` is the query.",
+    )
+    region: str = Field(
+        default="", pattern="^([a-z]{2}-[a-z]{2,3})?$", description="DuckDuckGo's region, such as `us-en` or `de-de`."
+    )
+    language: str = Field(
+        default="",
+        pattern="^([a-z]{2,3}(-[A-Za-z]{2,4})*)?$",
+        description="The language of results, such as `de`. For SearXNG it can name a region too: `de-CH`.",
+    )
+    safe_search: Literal["off", "moderate", "strict"] = Field(
+        default="moderate", description="`off`, `moderate` or `strict`."
+    )
+    rewrite: Literal["auto", "always", "never"] = Field(
+        default="auto", description="When the model writes the query: `always`, `never`, or `auto` where it helps."
+    )
+    query_chars: int = Field(default=200, ge=20, le=499, description="The longest query.")
+    results: int = Field(default=10, ge=1, le=50, description="The most results taken from one search.")
+    ranking: Literal["retrieval", "model"] = Field(
+        default="retrieval", description="What chooses the results to read: `retrieval`, or the `model`."
+    )
+    depth: Literal["pages", "snippets"] = Field(
+        default="pages", description="Answer from whole `pages`, or from the results' `snippets` alone."
+    )
+    pages: int = Field(default=4, ge=1, le=20, description="Pages read in a round, and links picked at a time.")
+    page_chars: int = Field(
+        default=300_000, ge=100, description="Characters of each found page that are searched for the answer."
+    )
+    rounds: int = Field(default=5, ge=1, le=5, description="The most searches for one question.")
+    timeout_seconds: float = Field(default=10, gt=0, le=600, description="The wait for a back end.")
+    read_seconds: float = Field(default=6, gt=0, le=600, description="The wait for all the pages of a round.")
+    cache_seconds: float = Field(default=600, ge=0, description="How long results are kept in memory; 0 keeps none.")
+    trigger: str = Field(default="???", description="Typed before a message, it searches the web. Empty: no trigger.")
+    trigger_anywhere: bool = Field(default=False, description="The trigger also counts later in a message.")
+
+    @field_validator("backends", mode="before")
+    @classmethod
+    def _split(cls, names: object) -> object:
+        return names.lower().replace(",", " ").split() if isinstance(names, str) else names
+
+    @field_validator("browser_url")
+    @classmethod
+    def _takes_a_query(cls, url: str) -> str:
+        if "%s" not in url:
+            raise ValueError("it needs %s where the query goes")
+        return url
+
+
+HEADER_LINE = re.compile(r"(?:([\w.-]+) +)?([A-Za-z0-9_-]+): *([^\x00-\x1f\x7f]+)")
+
+
+class FetchSettings(_Section):
+    allow_private: bool = Field(
+        default=False, description="Let results and links lead to this machine and its private network."
+    )
+    obey_robots: bool = Field(default=True, description="Obey robots.txt for results and links.")
+    timeout_seconds: float = Field(default=15, gt=0, description="The longest wait for a result or link to arrive.")
+    max_megabytes: float = Field(default=20, gt=0, le=256, description="The largest result or link that is fetched.")
+    max_redirects: int = Field(default=10, ge=0, description="Redirects followed for one address.")
+    proxy: Annotated[str, _url_like("socks5h://127.0.0.1:9050", "http", "socks4", "socks4a", "socks5", "socks5h")] = (
+        Field(default="", description="An HTTP or SOCKS proxy for pages and searches. Empty: the system's.")
+    )
+    headers: tuple[str, ...] = Field(
+        default=(), description="Request headers, one a line: `Name: value`, or `host Name: value` for one host."
+    )
+    cache_minutes: float = Field(default=60, ge=0, description="How long a result or link is kept; 0 keeps none.")
+    cache_megabytes: int = Field(default=100, ge=0, description="Disk space for results and links.")
+    engine: Literal["direct", "jina"] = Field(
+        default="direct", description="`direct`, or `jina` to have Jina Reader fetch public pages."
+    )
+    jina_url: Annotated[str, Field(min_length=1), _url_like("https://r.jina.ai/", "http", "https")] = Field(
+        default="https://r.jina.ai/", description="Jina Reader's address."
+    )
+    jina_api_key: str = Field(default="", description="The key for `fetch.jina_url`.")
+    render: Literal["auto", "always", "never"] = Field(
+        default="auto", description="Run a page in headless Chrome: `always`, `never`, or `auto` if it is empty."
+    )
+    render_seconds: float = Field(default=10, gt=0, description="The longest wait for a page's scripts.")
+    chrome_path: str = Field(default="", description="The Chrome that renders pages. Empty: the one installed.")
+    own_chrome_url: Annotated[str, _url_like("http://127.0.0.1:9222", "http", "ws")] = Field(
+        default="", description="Your Chrome in debugging mode, to open the URLs that you type on the command line."
+    )
+    ocr_everything: bool = Field(default=False, description="Print every web page to PDF and read that.")
+
+    @field_validator("headers", mode="before")
+    @classmethod
+    def _split(cls, headers: object) -> object:
+        return [line for line in headers.splitlines() if line.strip()] if isinstance(headers, str) else headers
+
+    @field_validator("headers")
+    @classmethod
+    def _check(cls, headers: tuple[str, ...]) -> tuple[str, ...]:
+        if not all(map(HEADER_LINE.fullmatch, headers)):
+            raise ValueError("each line must look like `Name: value` or `host Name: value`")
+        return headers
+
+
 class CacheSettings(_Section):
     max_megabytes: int = Field(default=500, ge=0, description="Disk space for pages read from PDFs; 0 keeps none.")
 
@@ -113,6 +236,8 @@ class Settings(_Section):
     pack: PackSettings = PackSettings()
     answer: AnswerSettings = AnswerSettings()
     ocr: OcrSettings = OcrSettings()
+    search: SearchSettings = SearchSettings()
+    fetch: FetchSettings = FetchSettings()
     cache: CacheSettings = CacheSettings()
     discovery: DiscoverySettings = DiscoverySettings()
 
@@ -123,6 +248,11 @@ class Settings(_Section):
 
 def load() -> Settings:
     return _validated(_read_file().unwrap(), f" in {paths.settings_file()}")
+
+
+def is_secret(key: str) -> bool:
+    """Headers and a proxy's address may hold passwords."""
+    return key.endswith("_key") or key in ("fetch.headers", "fetch.proxy")
 
 
 def require_known(key: str) -> None:

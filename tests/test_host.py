@@ -70,4 +70,4 @@ def test_a_url_names_the_upload_and_is_never_opened(host):
 
 def test_nothing_of_a_web_page_reaches_the_disk(host, model, home):
     host.call(type="ask", document=host.read(long_page().encode())["key"], question=QUESTION)
-    assert {file.name for file in home.rglob("*")} <= {"settings.toml", "settings.lock"}
+    assert {file.name for file in home.rglob("*")} <= {"settings.toml", "settings.lock", "reading-speeds.json"}

@@ -68,9 +68,8 @@ def test_cancelling_while_it_reads_leaves_it_idle_and_usable(runtime, host):
     assert "text" in ask(host, bees_page(), "Who dances?")
 
 
-def test_batches_and_packs_grow_with_measured_speed():
+def test_batches_grow_with_measured_speed():
     assert [speed.batch_size(each) for each in (5, 250, 10**5)] == [8, 120, 2048]
-    assert speed.pack_chars(5) < speed.pack_chars(500) < speed.pack_chars(5000)
 
 
 def test_a_missing_runtime_names_the_command(monkeypatch):

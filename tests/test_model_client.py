@@ -58,7 +58,7 @@ def test_an_answer_cut_at_the_length_limit_says_so(model):
     ],
 )
 def test_a_failure_names_its_cause(model, script, message):
-    model.scripts = [script]
+    model.scripts = [script] * 4
     assert message in ask(status=1)["error"]["message"]
 
 

@@ -72,7 +72,7 @@ def test_setup_passes_over_a_model_that_does_not_load_and_one_that_is_refused(ti
     assert "Passing over qwen3-0.6b. The hub refused" in output
     assert "weak model" in output
     assert settings.load().model.name == "tiny"
-    assert "Passing over the citation checker" in output
+    assert "Passing over the checker" in output
     assert "Passing over qwen" not in sidelight("setup", "--user-data-dir", tmp_path).stdout
 
 

@@ -91,7 +91,7 @@ def test_a_summary_draws_on_every_part():
 
 
 def test_key_sentences_skip_headings_menus_and_references():
-    references = "<h2>References</h2>" + "<p>Bees and queen bees in bee colonies, Bee Journal, volume two.</p>" * 9
+    references = "<h2>References</h2>" + "<p>Bees and queen bees in bee colonies, Bee Journal, 2 (1998).</p>" * 9
     index = open_source(bees_page().replace("</body>", f"{references}<nav>{FACT}</nav>")).index
     chosen = [passage.text for passage in key_sentences(index, 3)]
     assert len(chosen) == 3

@@ -16,13 +16,14 @@ from ocr.blocks import Engine
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 config = typer.Typer(no_args_is_help=True, help="Show and change settings.")
 models = typer.Typer(help="List, fetch and choose local models.")
-cache = typer.Typer(no_args_is_help=True, help="Manage the pages that are kept from PDFs and pictures.")
+cache = typer.Typer(no_args_is_help=True, help="Manage the pages that are kept from PDFs, pictures and the web.")
 app.add_typer(cache, name="cache")
 app.add_typer(config, name="config")
 app.add_typer(models, name="models")
 
 SourceName = Annotated[str, typer.Argument(metavar="SOURCE", help="A file or an http(s) URL.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each result.")]
+PackOnly = Annotated[bool, typer.Option("--pack", help="Print what the model would see, without calling it.")]
 Password = Annotated[str | None, typer.Option(help="The password of a locked PDF.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep pages on disk.")]
 ModelName = Annotated[str, typer.Argument(help="A catalogue name, OWNER/REPOSITORY[:QUANTISATION] or FILE.gguf.")]
@@ -112,7 +113,7 @@ def ask(
     source: SourceName,
     question: Annotated[str, typer.Argument(help="The question, or - for one a line from standard input.")],
     as_json: AsJson = False,
-    pack: Annotated[bool, typer.Option("--pack", help="Print what the model would see, without calling it.")] = False,
+    pack: PackOnly = False,
     everything: Annotated[bool, typer.Option("--everything", help="Have the model read the whole source.")] = False,
     anyway: Annotated[bool, typer.Option("--anyway", help="Let the model use its own knowledge.")] = False,
     password: Password = None,
@@ -131,6 +132,21 @@ def ask(
     running.run(
         answering.ask(source, ReadOptions((), password, not no_cache), questions, as_json=as_json, pack_only=pack)
     )
+
+
+@app.command()
+def search(
+    question: Annotated[str, typer.Argument(help="The question. What follows ** goes to the model alone.")],
+    as_json: AsJson = False,
+    pack: PackOnly = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Show the queries, ranks and fetches.")] = False,
+) -> None:
+    """Answer a question from the web, with citations."""
+    from native_host.cli import running, searching
+
+    if not question.strip():
+        raise typer.BadParameter("the question is empty")
+    running.run(searching.search(question, as_json=as_json, pack_only=pack, verbose=verbose))
 
 
 @app.command()

@@ -21,7 +21,7 @@ def show(key: str | None) -> None:
         print(_as_typed(values[key]))
         return
     for name, value in values.items():
-        print(f"{name} = {'(hidden)' if name.endswith('_key') and value else _as_typed(value)}")
+        print(f"{name} = {'(hidden)' if settings.is_secret(name) and value else _as_typed(value)}")
 
 
 def change(key: str, value: str | None) -> None:

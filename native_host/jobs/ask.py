@@ -55,7 +55,7 @@ async def _steps(question: Question, pack_only: bool, job: Answering) -> AsyncGe
 
 
 async def _from_passages(job: Answering, question: Question, index: Index, pack_only: bool) -> AsyncGenerator[Step]:
-    may_know = question.mode == "anyway" or allows_background(question.text)
+    may_know = question.mode == "anyway" or (question.mode == "auto" and allows_background(question.text))
     evidence = Evidence(job, question, question.prompt(job, index, WITH_BACKGROUND if may_know else FROM_TEXT))
     for is_second in (False, True):
         async with aclosing(evidence.widen(after_refusal=True) if is_second else evidence.find()) as steps:
@@ -69,7 +69,10 @@ async def _from_passages(job: Answering, question: Question, index: Index, pack_
             steps, is_last = _refuse(job, pack, NOT_IN_PAGE), True
         else:
             yield job.sources(pack)
-            steps, is_last = job.write(pack, evidence.prompt, question.text), is_second or pack.coverage >= 1
+            steps, is_last = (
+                job.write(pack, evidence.prompt, question.text),
+                is_second or pack.coverage >= 1 or question.mode == "found",
+            )
             steps = noticing_refusal(labelling_background(steps) if may_know else steps, is_last_try=is_last)
             if job.model_is_weak and evidence.ranking.hits and not may_know:
                 steps = quoting_if_uncited(steps, pack, evidence.ranking.hits[0])

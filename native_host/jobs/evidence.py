@@ -99,6 +99,7 @@ class Evidence:
         )
         wants_gist = asks_for_gist(text) and not pinned and not follows_on
         self._is_anchored = bool(pinned) or follows_on or wants_gist or speaks_of_document(text)
+        self._is_anchored |= self.question.mode == "found"
         if self._declined:
             chars = budget.chars if self.job.settings.pack.max_chars else budget.chars * _WIDER_FACTOR
             ranking = wider_ranking(self.ranking, self._declined)

@@ -20,17 +20,24 @@ class Question:
     text: str
     earlier: Sequence[Turn] = ()
     selection: Selection | None = None
-    mode: Mode = "auto"
-    """`everything` has the model read the whole source; `anyway` lets it use its own knowledge."""
+    mode: Mode | Literal["found"] = "auto"
+    """`everything` has the model read the whole source; `anyway` lets it use its own knowledge; `found` is for
+    sources that were fetched for this very question."""
+    note: str = ""
+    """For the model alone."""
+    searched_as: str = ""
+    """More words to rank by."""
 
     def query(self, index: Index) -> Query:
-        return Query.of(index, self.text, [(turn.question, turn.answer) for turn in self.earlier if turn.question])
+        earlier = [(turn.question, turn.answer) for turn in self.earlier if turn.question]
+        return Query.of(index, f"{self.text} {self.searched_as}".strip(), earlier)
 
     def prompt(self, job: Answering, index: Index, task: str) -> Prompt:
         query, language = self.query(index), language_name(job.settings.answer.language)
         # A small model drifts into the language of the text unless it is told again.
         language = language or ("the language of the question" if query.known_share < 0.5 else "")
-        request = question_request(self.text, task, one_line(self.selection.text) if self.selection else "", language)
+        selected = one_line(self.selection.text) if self.selection else ""
+        request = question_request(f"{self.text}\n{self.note}".strip(), task, selected, language)
         return job.fitted(index.title, Prompt(request, turns_for_model(job, self.earlier, query.follows_on)))
 
 

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
+from typing import Any
 
 from native_host.errors import SidelightError
 from native_host.llm import files, speed
@@ -28,7 +29,9 @@ class Model:
         self.server_contexts: dict[str, int] = {}
         """By `model.url`, where a server has turned out to hold less than `model.context_size`."""
 
-    async def generate(self, settings: ModelSettings, messages: Sequence[Message]) -> AsyncGenerator[Reply]:
+    async def generate(
+        self, settings: ModelSettings, messages: Sequence[Message], *, schema: dict[str, Any] | None = None
+    ) -> AsyncGenerator[Reply]:
         """With no messages, it only loads the model."""
         # aiohttp is slow to load, and the key sentences must not wait for it.
         from native_host.llm.client import stream_chat
@@ -51,7 +54,7 @@ class Model:
             uncached = len(prompt) - len(os.path.commonprefix([prompt, self._last_prompt]))  # noqa: RUF071 (no paths)
             self._last_prompt = prompt
             try:
-                async with aclosing(stream_chat(endpoint, settings, messages)) as events:
+                async with aclosing(stream_chat(endpoint, settings, messages, schema=schema)) as events:
                     async for event in events:
                         if reading and not (reading := isinstance(event, Progress)) and settings.url:
                             speed.note_reading(settings, uncached, time.perf_counter() - start)

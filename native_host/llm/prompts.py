@@ -43,11 +43,11 @@ class Prompt:
     def messages(self, title: str, opening: Sequence[str] = (), passages: Sequence[str] = ()) -> list[Message]:
         """Earlier turns stand between the opening and the passages, so that they too can be read ahead."""
         messages = [Message(role="system", content=_SYSTEM)]
-        parts = [f'Text from "{_cut(title, 150)}":', *opening]
+        parts = [f'Text from "{cut(title, 150)}":', *opening]
         for turn in self.earlier[-_EARLIER_TURNS:]:
-            asked = _cut(turn.question or "Summarize the text.", _LONGEST_EARLIER_ANSWER)
+            asked = cut(turn.question or "Summarize the text.", _LONGEST_EARLIER_ANSWER)
             messages.append(_message("user", [*parts, asked]))
-            messages.append(_message("assistant", [_cut(turn.answer, _LONGEST_EARLIER_ANSWER)]))
+            messages.append(_message("assistant", [cut(turn.answer, _LONGEST_EARLIER_ANSWER)]))
             parts = []
         return [*messages, _message("user", [*parts, *passages, self.request])]
 
@@ -56,7 +56,7 @@ class Prompt:
 
 
 def question_request(question: str, task: str = FROM_TEXT, selection: str = "", language: str = "") -> str:
-    subject = f'The question is about this part of the text: "{_cut(selection, _LONGEST_QUOTE)}"\n' if selection else ""
+    subject = f'The question is about this part of the text: "{cut(selection, _LONGEST_QUOTE)}"\n' if selection else ""
     return f"{subject}{task}{_write_in(language)}\nQuestion: {question}"
 
 
@@ -70,8 +70,12 @@ def _write_in(language: str) -> str:
 
 
 def _message(role: Role, parts: Sequence[str]) -> Message:
-    return Message(role=role, content=_CONTROL_TOKEN.sub(r"\g<0> ", "\n\n".join(parts)))
+    return Message(role=role, content=inert("\n\n".join(parts)))
 
 
-def _cut(text: str, length: int) -> str:
+def inert(text: str) -> str:
+    return _CONTROL_TOKEN.sub(r"\g<0> ", text)
+
+
+def cut(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length] + "…"

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from selectolax.lexbor import LexborHTMLParser
 
 from native_host.document import Document, Link
+from native_host.reading.dates import published_date
 from native_host.reading.formulas import normalise_formulas
 from native_host.reading.html_blocks import BlockWalker
 from native_host.reading.links import absolute_url
@@ -22,10 +23,18 @@ def read_html(html: str, name: str, base_url: str = "") -> Document:
     if base := tree.css_first("base[href]"):
         base_url = absolute_url(base.attributes["href"], base_url) or base_url
     title = tree.css_first("head title")
+    published = published_date(tree)
     pdf_links, full_text = _pdf_links(tree, base_url), _full_text(tree, base_url)
     walker = _walk(tree, base_url)
     blocks = mark_main_content(walker.placed, walker.regions)
-    return Document(name, one_line(title.text()) if title else "", blocks, pdf_links=pdf_links, full_text=full_text)
+    return Document(
+        name,
+        one_line(title.text()) if title else "",
+        blocks,
+        pdf_links=pdf_links,
+        full_text=full_text,
+        published=published,
+    )
 
 
 def all_blocks(html: str) -> tuple[Block, ...]:

@@ -52,10 +52,11 @@ class Index:
         return not passage.main or passage.position in self._references
 
     def sourced(self, passages: Iterable[Passage]) -> list[Passage]:
-        """Labelled with their document's title, if there are several documents."""
+        """Labelled with their document's title and date, if there are several documents."""
         if len(self.titles) < 2:
             return list(passages)
-        return [replace(each, label=f"[{self.titles.get(each.source, '')[:60]}]") for each in passages]
+        labels = {each.source: f"{each.title[:60]}, {each.published}".removesuffix(", ") for each in self.documents}
+        return [replace(each, label=f"[{labels[each.source]}]") for each in passages]
 
     def labelled(self, passages: Iterable[Passage]) -> list[Passage]:
         """Also with their heading, for passages that are shown out of their order."""

@@ -74,7 +74,9 @@ class Pack:
         passages, main = tuple(passages), {passage.position for passage in index.main_passages}
         seen = sum(passage.length for passage in passages if passage.position in main)
         total = sum(passage.length for passage in index.main_passages)
-        return cls(index.title, passages, seen / max(total, 1), opening)
+        return cls(
+            index.title if len(index.titles) == 1 else "several sources", passages, seen / max(total, 1), opening
+        )
 
     @classmethod
     def in_runs(cls, index: Index, runs: Sequence[Sequence[Passage]]) -> tuple["Pack", list["Pack"]]:

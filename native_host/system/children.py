@@ -58,31 +58,31 @@ class Child:
 async def run_child(module: str, request: dict[str, Any], payload: bytes = b"") -> AsyncIterator[Child]:
     pipe = subprocess.PIPE
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-I", "-m", module), stdin=pipe, stdout=pipe, stderr=pipe, limit=_LONGEST_REPLY, **_APART
+        *(sys.executable, "-I", "-m", module), stdin=pipe, stdout=pipe, stderr=pipe, limit=_LONGEST_REPLY, **APART
     )
     child = Child(process)
     try:
-        with _ends_with_host(process.pid):
+        with ends_with_host(process.pid):
             await child.send(request, payload)
             yield child
     finally:
         await child.last_words()
 
 
-# `_APART` keeps the terminal's Ctrl-C away from children: the host decides what it stops.
+# `APART` keeps the terminal's Ctrl-C away from children: the host decides what it stops.
 if sys.platform == "win32":
-    from native_host.system.windows_job import ends_with_host as _ends_with_host
+    from native_host.system.windows_job import ends_with_host as ends_with_host
 
-    _APART: dict[str, Any] = {"creationflags": subprocess.CREATE_NO_WINDOW}
+    APART: dict[str, Any] = {"creationflags": subprocess.CREATE_NO_WINDOW}
 else:
-    _APART: dict[str, Any] = {"start_new_session": True}
+    APART: dict[str, Any] = {"start_new_session": True}
 
     @contextlib.contextmanager
-    def _ends_with_host(pid: int) -> Iterator[None]:
+    def ends_with_host(pid: int) -> Iterator[None]:
         # The pipe closes however the host ends. A thread in the child would not do: native code can hold the GIL.
         script = f"read _; kill -9 {pid}"
         with subprocess.Popen(
-            ["/bin/sh", "-c", script], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, **_APART
+            ["/bin/sh", "-c", script], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, **APART
         ) as watcher:
             try:
                 yield
