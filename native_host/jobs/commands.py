@@ -3,7 +3,9 @@
 import difflib
 import re
 from dataclasses import dataclass, replace
+from typing import get_args
 
+from native_host.jobs.summary_plan import Length
 from native_host.settings import SearchSettings
 from ocr.text import clean, one_line
 
@@ -104,9 +106,8 @@ def web_search(text: str, *, sure: bool = True) -> Search:
 def _chat_command(line: str) -> ChatCommand | None:
     word, _, argument = line.partition(" ")
     known = word.startswith("/") and word[1:] in _CHAT_COMMANDS
-    return (
-        ChatCommand(word[1:], argument.strip()) if known and (word in ("/open", "/summary") or not argument) else None
-    )
+    takes_it = word == "/open" or (word == "/summary" and argument in get_args(Length)) or not argument
+    return ChatCommand(word[1:], argument.strip()) if known and takes_it else None
 
 
 def _triggered(line: str, search: SearchSettings) -> Search | None:

@@ -133,7 +133,7 @@ def test_later_rounds_keep_what_earlier_ones_found(duckduckgo, web, model):
     assert [each.enough for each in found.of(events.Weighed)] == [False, True]
     assert [source.url for source in found.of(events.Consulted)[0].sources] == [KEY[0], BEES[0]]
     assert web.paths.count("/bees") == 1
-    assert "From Harbour notes, 2026-03-04:\n" in model.prompts[-1]
+    assert "[Harbour notes, 2026-03-04]\n" in model.prompts[-1]
 
 
 def test_after_the_last_round_the_answer_says_what_is_missing(duckduckgo, model):
