@@ -6,14 +6,14 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
 from itertools import count, islice
 from pathlib import Path
-from typing import Any
 
 from native_host import settings
 from native_host.cli.running import note, print_json, report, showing_progress
-from native_host.document import Document, to_markdown
+from native_host.document import Document
 from native_host.errors import SidelightError
 from native_host.jobs import page_models
 from native_host.jobs.read import Shelf, clear_caches, open_typed
+from native_host.jobs.results import document_json, notice_of
 from native_host.jobs.subject import Subject
 from native_host.progress import Progress
 from native_host.source import ReadOptions
@@ -24,14 +24,9 @@ async def open_searchable(shelf: Shelf, name: str, options: ReadOptions, *, whol
     subject = (await open_typed(shelf, name, options, now := settings.load())).subject
     async for _ in showing_progress(subject.read_all(now) if whole else subject.make_searchable(now)):
         pass
-    if notice := _notice(subject.documents[0]):
+    if notice := notice_of(subject.documents[0]):
         note(f"{name}: {notice}")
     return subject
-
-
-def _notice(document: Document) -> str:
-    can_be_mended = document.needs_vision and not page_models.has_vision(settings.load())
-    return document.notice + " `sidelight models get vision` fetches a model that reads them." * can_be_mended
 
 
 class _Read:
@@ -83,7 +78,7 @@ async def read(
             name = each.name
             try:
                 (document,) = [event async for event in showing_progress(each.events())]
-                result = _result(document, everything)
+                result = document_json(document, everything)
                 if result["notice"]:
                     note(f"{name}: {result['notice']}")
                 if folder:
@@ -101,25 +96,6 @@ async def read(
 
 async def clear_cache() -> None:
     clear_caches()
-
-
-def _result(document: Document, everything: bool) -> dict[str, Any]:
-    return {
-        "source": document.source,
-        "title": document.title,
-        "markdown": to_markdown(document.blocks, everything=everything),
-        "pages": [
-            {
-                "number": page.number,
-                "label": page.label or str(page.number),
-                "method": page.method,
-                "methods": sorted({block.method for block in page.blocks} | {page.method}),
-                "markdown": to_markdown(page.blocks, everything=everything),
-            }
-            for page in document.pages
-        ],
-        "notice": _notice(document),
-    }
 
 
 def _save(markdown: str, stem: str, folder: Path) -> Path:

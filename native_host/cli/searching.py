@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from native_host import settings
@@ -15,18 +15,15 @@ from native_host.jobs.commands import web_search
 from native_host.jobs.events import AnswerEvent
 from native_host.jobs.read import Shelf
 from native_host.jobs.web import Web
+from native_host.jobs.web_results import WebRecord
 from native_host.llm.model import Model
 
 
 @dataclass
-class Findings:
+class Findings(WebRecord):
     """Tells a web job's steps on standard error, and keeps them."""
 
     verbose: bool = False
-    rounds: list[dict[str, Any]] = field(default_factory=list)
-    fetches: dict[str, events.Fetch] = field(default_factory=dict)
-    sources: dict[str, events.WebSource] = field(default_factory=dict)
-    shortfall: str = ""
 
     async def answer_events(self, job: AsyncGenerator[events.WebEvent]) -> AsyncGenerator[AnswerEvent]:
         async with aclosing(job):
@@ -34,20 +31,10 @@ class Findings:
                 if isinstance(event, AnswerEvent):
                     yield event
                     continue
-                self._keep(event)
+                self.keep(event)
                 if self.verbose or _is_news(event):
                     for line in _told(event):
                         note(line)
-
-    def as_json(self, answer: dict[str, Any]) -> dict[str, Any]:
-        for each in (*answer["evidence"], *answer["citations"]):
-            source = self.sources[each["source"]]
-            each |= {"title": source.title, "published": source.published or None}
-            each["link"] = source.link_to(each.get("quote") or each["text"], each["page"])
-        fetches = [
-            {key: value for key, value in asdict(each).items() if key != "key"} for each in self.fetches.values()
-        ]
-        return answer | {"shortfall": self.shortfall, "rounds": self.rounds, "fetches": fetches}
 
     def source_list(self, passages: list[dict[str, Any]]) -> str:
         numbers: dict[str, dict[int, None]] = {}
@@ -59,21 +46,6 @@ class Findings:
             facts = [source.title, source.published, "" if source.key else "snippet only"]
             lines.append(f"{''.join(f'[{n}]' for n in cited)} {', '.join(filter(None, facts))}: {url}")
         return "\n".join(["Sources:", *lines])
-
-    def _keep(self, event: events.WebEvent) -> None:
-        match event:
-            case events.Searching(query=query):
-                self.rounds.append({"query": query.text, "time_range": query.time_range, "author": event.author})
-                self.rounds[-1] |= {"backend": None, "results": []}
-            case events.Results():
-                results = [asdict(hit) | {"published": hit.published or None} for hit in event.hits]
-                self.rounds[-1] |= {"backend": event.backend, "results": results}
-            case events.Fetch():
-                self.fetches[event.url] = event
-            case events.Consulted():
-                self.sources = {source.url: source for source in event.sources}
-            case events.Shortfall():
-                self.shortfall = event.message
 
 
 def _is_news(event: events.WebEvent) -> bool:

@@ -1,0 +1,115 @@
+"""What a job's events add up to, and its JSON, for the command line and the service alike."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from native_host import settings
+from native_host.document import Document, to_markdown
+from native_host.jobs import page_models
+from native_host.jobs.events import AnswerEvent, Background, Claim, Done, NotFound, Restart, Sources, Text
+from native_host.retrieval.pack import Pack
+from native_host.retrieval.support import Citation
+from ocr.blocks import Block
+
+
+@dataclass
+class Answer:
+    pack: Pack = field(default_factory=lambda: Pack("", (), 0))
+    done: Done = field(default_factory=lambda: Done(None, 0))
+    text: str = ""
+    """With citation marks."""
+    words: str = ""
+    notice: str = ""
+    seen_by_model: bool = True
+    background: bool = False
+    not_found: bool = False
+    citations: dict[Citation, None] = field(default_factory=dict)
+    unsupported: list[str] = field(default_factory=list)
+
+    def add(self, event: AnswerEvent) -> str:
+        """Returns what the event adds to the text on screen."""
+        added = ""
+        match event:
+            case Sources():
+                self.pack, self.seen_by_model = event.pack, event.seen_by_model
+                self.notice = " ".join(filter(None, (document.notice for document in event.documents)))
+            case Done():
+                self.done = event
+            case Background():
+                self.background = True
+            case NotFound():
+                self.not_found = True
+            case Restart():
+                had_text = bool(self.text)
+                self.text, self.words, self.citations, self.unsupported, self.background = "", "", {}, [], False
+                return "\n[Disregard the above. The answer follows.]\n" * had_text
+            case Text():
+                added = event.text
+                self.words += added
+            case Claim() if event.citations:
+                self.citations |= dict.fromkeys(event.citations)
+                added = " " + "".join(f"[{n}]" for n in dict.fromkeys(citation.n for citation in event.citations))
+            case Claim():
+                self.unsupported.append(event.text)
+                added = " [?]"
+        self.text += added
+        return added
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "answer": self.text.strip(),
+            "evidence": [
+                {"n": n, "text": passage.text, "source": passage.source, **place_of(passage.sentences[0].block)}
+                for n, passage in enumerate(self.pack.passages, start=1)
+            ],
+            "citations": [
+                {
+                    "n": each.n,
+                    "quote": each.sentence.text,
+                    "source": self.source_of(each),
+                    **place_of(each.sentence.block),
+                }
+                for each in self.citations
+            ],
+            "unsupported": self.unsupported,
+            "background": self.background,
+            "not_found": self.not_found,
+            "coverage": round(self.pack.coverage, 4),
+            "notice": self.notice,
+            "cut_short": self.done.cut_short,
+            "timings": {"first_token_s": self.done.first_token_s, "total_s": self.done.total_s},
+        }
+
+    def evidence_text(self) -> str:
+        return "\n\n".join(f"[{n}] {passage.text}" for n, passage in enumerate(self.pack.passages, start=1))
+
+    def source_of(self, citation: Citation) -> str:
+        return self.pack.passages[citation.n - 1].source
+
+
+def place_of(block: Block) -> dict[str, Any]:
+    return {"page": block.page, "page_label": block.page_label or (block.page and str(block.page))}
+
+
+def document_json(document: Document, everything: bool) -> dict[str, Any]:
+    return {
+        "source": document.source,
+        "title": document.title,
+        "markdown": to_markdown(document.blocks, everything=everything),
+        "pages": [
+            {
+                "number": page.number,
+                "label": page.label or str(page.number),
+                "method": page.method,
+                "methods": sorted({block.method for block in page.blocks} | {page.method}),
+                "markdown": to_markdown(page.blocks, everything=everything),
+            }
+            for page in document.pages
+        ],
+        "notice": notice_of(document),
+    }
+
+
+def notice_of(document: Document) -> str:
+    can_be_mended = document.needs_vision and not page_models.has_vision(settings.load())
+    return document.notice + " `sidelight models get vision` fetches a model that reads them." * can_be_mended
