@@ -21,14 +21,13 @@ from native_host.retrieval.statements import Statement, StatementSplitter, Text
 from native_host.retrieval.support import Claim, check_claim
 from native_host.retrieval.translations import check_translation
 from native_host.settings import Settings
-from native_host.tokens import estimate_tokens
+from native_host.tokens import estimate_prompt_tokens
 from ocr.text import clean
 
 _NO_ROOM = (
     "No passage fits beside the question. Shorten the question, raise model.context_size or pack.max_chars, "
     "or lower model.max_tokens."
 )
-_TEMPLATE_TOKENS_PER_MESSAGE = 12
 _SECONDS_TO_READ_PACK, _UNFELT_SECONDS = 2, 0.25
 _SMALLEST_PACK, _LARGEST_PACK = 2000, 24_000
 # Sizes move in steps, so that a speed that wavers does not change the opening that the server has cached.
@@ -82,7 +81,7 @@ class Answering:
         return replace(self, settings=self.settings.model_copy(update={"model": model}))
 
     def budget(self, title: str, prompt: Prompt) -> Budget:
-        used = sum(estimate_tokens(each["content"]) + _TEMPLATE_TOKENS_PER_MESSAGE for each in prompt.messages(title))
+        used = estimate_prompt_tokens(each["content"] for each in prompt.messages(title))
         tokens = self.settings.model.context_size - self.settings.model.max_tokens - used
         if self.settings.pack.max_chars:
             return Budget(self.settings.pack.max_chars, tokens)
@@ -141,17 +140,17 @@ class Answering:
         if isinstance(piece, Text):
             return piece
         claim = await check_claim(piece.text, pack, question, self._entailment)
-        return claim if claim.citations or not pack.passages else await check_translation(claim, pack, self._similarity)
+        return (
+            claim
+            if claim.citations or not pack.passages
+            else await check_translation(claim, pack, self.model.rankers.compare)
+        )
 
     async def _entailment(self, premise: str, claim: str) -> float | None:
         try:
             return await self.model.entailment(self.settings.model, premise, claim)
         except SidelightError:  # a broken checker must not cost the answer; `doctor` reports it
             return None
-
-    async def _similarity(self, claim: str, sentences: Sequence[str]) -> list[float | None]:
-        await self.model.rankers.embed(sentences)
-        return await self.model.rankers.similarity(claim, sentences)
 
 
 def messages_for(pack: Pack, prompt: Prompt) -> list[Message]:

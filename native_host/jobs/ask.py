@@ -9,7 +9,7 @@ from native_host.errors import BadRequestError
 from native_host.jobs.answer import Answering
 from native_host.jobs.events import AnswerEvent, Claim, NotFound, Step, Text
 from native_host.jobs.evidence import Evidence
-from native_host.jobs.honesty import labelling_background, noticing_refusal, quoting_if_uncited
+from native_host.jobs.honesty import labelling_background, noticing_refusal, only_if_cited, quoting_if_uncited
 from native_host.jobs.question import Question
 from native_host.jobs.read_everything import read_everything
 from native_host.llm.prompts import FROM_TEXT, NOT_IN_PAGE, WITH_BACKGROUND
@@ -65,16 +65,18 @@ async def _from_passages(job: Answering, question: Question, index: Index, pack_
         if pack_only:
             yield job.sources(pack)
             return
-        if evidence.off_topic and not may_know:
-            steps, is_last = _refuse(job, pack, NOT_IN_PAGE), True
+        verdict = "on topic" if may_know else await evidence.verdict()
+        is_last = is_second or pack.coverage >= 1 or question.mode == "found" or verdict != "on topic"
+        if verdict == "off topic":
+            steps = _refuse(job, pack, NOT_IN_PAGE)
         else:
             yield job.sources(pack)
-            steps, is_last = (
-                job.write(pack, evidence.prompt, question.text),
-                is_second or pack.coverage >= 1 or question.mode == "found",
-            )
-            steps = noticing_refusal(labelling_background(steps) if may_know else steps, is_last_try=is_last)
-            if job.model_is_weak and evidence.ranking.hits and not may_know:
+            steps = noticing_refusal(job.write(pack, evidence.prompt, question.text), is_last_try=is_last)
+            if may_know:
+                steps = labelling_background(steps)
+            elif verdict == "doubtful":
+                steps = only_if_cited(steps)
+            elif job.model_is_weak and evidence.ranking.hits:
                 steps = quoting_if_uncited(steps, pack, evidence.ranking.hits[0])
         async with aclosing(steps):
             async for step in steps:

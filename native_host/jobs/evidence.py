@@ -4,6 +4,7 @@ import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from native_host.jobs.answer import Answering
 from native_host.jobs.embedding import embed
@@ -22,6 +23,10 @@ from native_host.retrieval.summary_pack import summary_pack
 
 _LONGEST_WAIT_FOR_EMBEDDING = 15
 _WIDER_FACTOR = 2
+_HITS_COMPARED = 3
+_NEAR, _RELATED = 0.48, 0.33
+
+Verdict = Literal["on topic", "doubtful", "off topic"]
 
 
 @dataclass
@@ -38,11 +43,15 @@ class Evidence:
     _declined: Pack | None = None
     _best_shown: int | None = None
 
-    @property
-    def off_topic(self) -> bool:
+    async def verdict(self) -> Verdict:
         # Of a document that it has read whole, a capable model is the better judge.
         model_can_judge = self.pack.coverage >= 1 and not self.job.model_is_weak
-        return self.ranking.off_topic and not self._is_anchored and not model_can_judge
+        if not self.ranking.off_topic or self._is_anchored or model_can_judge:
+            return "on topic"
+        # The reranker underrates an answer that has none of the question's words.
+        sentences = [each.text for hit in self.ranking.hits[:_HITS_COMPARED] for each in hit.passage.sentences]
+        cosine = max(filter(None, await self.job.model.rankers.compare(self.question.text, sentences)), default=0)
+        return "on topic" if cosine >= _NEAR else "doubtful" if cosine >= _RELATED else "off topic"
 
     async def find(self) -> AsyncGenerator[Step]:
         async with aclosing(self._choose()) as steps:

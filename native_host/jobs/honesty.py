@@ -7,6 +7,8 @@ from itertools import product
 
 from native_host.jobs.events import Background, Claim, NotFound, Restart, Step, Text
 from native_host.jobs.points import as_markdown
+from native_host.llm.prompts import NOT_IN_PAGE
+from native_host.progress import Progress
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.ranking import Hit
 from native_host.retrieval.support import Citation
@@ -51,6 +53,24 @@ async def noticing_refusal(steps: AsyncGenerator[Step], *, is_last_try: bool) ->
     for each in () if declines else held or ():
         yield each
     if declines:
+        yield NotFound()
+
+
+async def only_if_cited(steps: AsyncGenerator[Step]) -> AsyncGenerator[Step]:
+    """Where the page may well not hold an answer, one is shown only once a passage has confirmed some of it."""
+    held: list[Step] | None = []
+    async with aclosing(steps):
+        async for step in steps:
+            if held is None or isinstance(step, Progress):
+                yield step
+            elif isinstance(step, Claim) and step.citations:
+                for each in [*held, step]:
+                    yield each
+                held = None
+            else:
+                held.append(step)
+    if held is not None:
+        yield Text(NOT_IN_PAGE)
         yield NotFound()
 
 

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import urlsplit
 
-from native_host.llm import catalogue, files
+from native_host.llm import files
 from native_host.settings import ModelSettings
 from native_host.web.addresses import is_loopback
+
+_SMALLEST_CAPABLE_BYTES = 450_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,7 @@ def model_status(model: ModelSettings) -> ModelStatus:
         name = f"{model.remote_name or 'The model'} at {urlsplit(model.url).netloc}"
         in_cloud = "cloud" in model.remote_name.lower()  # Ollama passes these on to its own servers
         return ModelStatus(name, "local" if is_loopback(model.url) and not in_cloud else "remote")
-    if not model.name or not files.find(model.name):
+    if not model.name or not (file := files.find(model.name)):
         return ModelStatus(files.display_name(model.name), "missing")
-    return ModelStatus(files.display_name(model.name), "weak" if model.name == catalogue.TINY.name else "local")
+    is_weak = file.stat().st_size < _SMALLEST_CAPABLE_BYTES and "-00001-of-" not in file.name
+    return ModelStatus(files.display_name(model.name), "weak" if is_weak else "local")

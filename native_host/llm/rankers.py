@@ -85,6 +85,11 @@ class Rankers:
         known = self.embedder.loaded and await self.embedder.call("similarity", query=query, texts=texts)
         return known or [None] * len(texts)
 
+    async def compare(self, query: str, texts: Sequence[str]) -> list[float | None]:
+        """The same for a few texts, which are embedded first."""
+        await self.embed(texts)
+        return await self.similarity(query, texts)
+
     async def aclose(self) -> None:
         await self.reranker.aclose()
         await self.embedder.aclose()

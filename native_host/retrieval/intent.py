@@ -82,5 +82,7 @@ def follows_on(question: str) -> bool:
     """Whether the question leaves its subject to the turns before it."""
     own = [word for word in words(question) if terms(word)]
     is_short = len(own) <= _MOST_WORDS_OF_A_FOLLOW_UP and len(terms(question)) <= 3 * _MOST_WORDS_OF_A_FOLLOW_UP
-    points_back = _POINTS_BACK.search(re.sub(r"\b(?:is|are|was|were) there\b", "", _THE_DOCUMENT.sub("", question)))
+    points_back = _POINTS_BACK.search(
+        re.sub(r"\b(?:is|are|was|were) there\b", "", _THE_DOCUMENT.sub("", question), flags=re.I)
+    )
     return len(terms(question)) < 2 or bool(_CARRIES_ON.match(question)) or (is_short and bool(points_back))

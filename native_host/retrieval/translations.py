@@ -1,5 +1,6 @@
 """Cites a claim that is written in another language than its evidence, and so shares no words with it."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from native_host.retrieval.pack import Pack
 from native_host.retrieval.support import Citation, Claim
 from native_host.retrieval.words import terms, words
 
+_GERMAN = re.compile(r"\b(?:der|die|das|und|eine?|ist|wurde)\b", re.IGNORECASE)
 _MOST_WORDS_SHARED = 0.35
 _SAME_MEANING, _SAME_MEANING_GIVEN_NUMBERS, _NEAR = 0.78, 0.65, 0.5
 
@@ -35,7 +37,7 @@ async def check_translation(claim: Claim, pack: Pack, similarity: Similarity) ->
         cosine >= (_SAME_MEANING_GIVEN_NUMBERS if numbers else _SAME_MEANING)
         and numbers <= stated
         and is_negated(claim.text) == is_negated(sentence.text)
-        and not _may_swap_name(claim.text, sentence.text)
+        and not _may_swap_name(claim.text, sentence.text, evidence)
     ):
         return Claim(claim.text, (best,))
     return replace(claim, closest=sentence) if cosine >= _NEAR else claim
@@ -46,7 +48,11 @@ def _digits(term: str) -> str:
     return term.replace(",", "").replace(".", "")
 
 
-def _may_swap_name(claim: str, sentence: str) -> bool:
+def _may_swap_name(claim: str, sentence: str, evidence: str) -> bool:
     """Names are spelled much alike in languages that share the Latin script."""
-    claimed, stated = ({name[:4] for name in names(text) if name.isascii()} for text in (claim, sentence))
+    claimed, stated, known = (
+        {name[:4] for name in names(text) if name.isascii()} for text in (claim, sentence, evidence)
+    )
+    if _GERMAN.search(claim):  # every noun has a capital, so only the evidence can tell a name
+        claimed &= known
     return bool(claimed - stated) and bool(stated - claimed)

@@ -1,0 +1,74 @@
+"""With the real ranking models."""
+
+import pytest
+
+from native_host import settings
+from native_host.llm import files
+from tests.support.documents import FACT, QUESTION, long_page
+from tests.support.programs import sidelight_json
+
+DOCTOR = "A physician calls at the island every second Thursday."
+PLANTED = (f"<p>{FACT}</p>", f"<p>{DOCTOR}</p>")
+
+
+def test_passages_are_found_by_meaning_and_across_languages(rankers, model, saved):
+    questions = {
+        "When can I see a doctor?": DOCTOR,
+        "Wo liegt der Ersatzschlüssel für das Bootshaus?": FACT,
+        "船屋的备用钥匙放在哪里？": FACT,
+        "متى يزور الطبيب الجزيرة؟": DOCTOR,
+    }
+    model.scripts = list(questions.values())
+    results = sidelight_json("ask", saved(*PLANTED), "-", stdin="\n".join(questions))
+    for result, prompt, wanted in zip(results, model.prompts, questions.values(), strict=True):
+        assert wanted in result["evidence"][-1]["text"]
+        assert wanted in prompt
+    assert "Write in the language of the question." in model.prompts[1]
+
+
+def test_an_off_topic_question_is_refused_without_the_model_until_the_user_insists(rankers, model, ask):
+    result = ask("What is the capital of Australia?")
+    assert (result["answer"], result["not_found"], model.bodies) == ("Not in this page.", True, [])
+    model.scripts = ["Canberra is the capital. It lies inland."]
+    result = ask("What is the capital of Australia?", "--anyway")
+    assert (result["answer"], result["background"]) == ("Canberra is the capital. It lies inland.", True)
+
+
+def test_a_sure_match_makes_a_small_pack_unless_its_size_is_fixed(rankers, ask):
+    def size():
+        return sum(len(each["text"]) + 1 for each in ask(QUESTION, "--pack")["evidence"])
+
+    assert size() < 1200
+    settings.store("pack.max_chars", "2200")
+    assert 1800 < size() <= 2200
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_cited"),
+    [
+        ("Ein Arzt kommt jeden zweiten Donnerstag auf die Insel.", True),
+        ("Kein Arzt kommt jeden zweiten Donnerstag auf die Insel.", False),
+        ("Ein Arzt kommt seit 1950 jeden zweiten Donnerstag auf die Insel.", False),
+    ],
+)
+def test_a_translated_claim_is_cited_only_if_it_agrees(rankers, model, ask, claim, is_cited):
+    model.scripts = [claim]
+    result = ask("Wann kommt ein Arzt auf die Insel?", planted=PLANTED)
+    assert [each["quote"] for each in result["citations"]] == [DOCTOR] * is_cited
+
+
+def test_a_damaged_ranker_costs_only_its_ranking(rankers, ask):
+    file = files.find("reranker")
+    file.unlink()
+    file.write_bytes(b"not a network")
+    assert FACT in ask(QUESTION, "--pack")["evidence"][-1]["text"]
+
+
+def test_the_best_passage_comes_before_the_answer_and_a_cancel_leaves_no_stale_scores(rankers, model, host):
+    key = host.read(long_page().encode())["key"]
+    host.call(type="prepare", document=key)
+    host.send(id=host.start(type="ask", document=key, question="Who measured the tide gauge?"), type="cancel")
+    replies = list(host.replies(host.start(type="ask", document=key, question=QUESTION)))
+    kinds = [reply["type"] for reply in replies]
+    assert kinds.index("best_passage") < kinds.index("sources") < kinds.index("text")
+    assert FACT in replies[kinds.index("best_passage")]["quote"]["find"]
