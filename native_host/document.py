@@ -37,6 +37,10 @@ class Document:
     """For a paper's abstract page: the address of its PDF."""
     published: str = ""
     """An ISO date, where the source gives one."""
+    private: bool = False
+    """Nothing of it may reach the disk."""
+    fingerprint: str = ""
+    """Of a PDF or picture: the hash of its bytes, under which its pages are cached."""
 
     @property
     def links(self) -> tuple[Link, ...]:

@@ -117,6 +117,26 @@ class NothingFoundError(SearchError):
     code = "nothing_found"
 
 
+class StoreError(SidelightError):
+    code = "store_failed"
+
+
+class DamagedStoreError(StoreError):
+    code = "store_damaged"
+
+
+class NewerStoreError(StoreError):
+    code = "store_too_new"
+
+
+class UnknownConversationError(SidelightError):
+    code = "unknown_conversation"
+
+
+class LibraryOffError(SidelightError):
+    code = "library_off"
+
+
 def as_reported(error: Exception) -> SidelightError:
     """What a front end tells the user about any exception."""
     if isinstance(error, SidelightError):

@@ -31,6 +31,10 @@ def cache_file() -> Path:
     return home() / "cache.sqlite3"
 
 
+def database_file() -> Path:
+    return home() / "history.sqlite3"
+
+
 def extension_dir() -> Path:
     """The folder that the user loads in the browser; upgrades refill it in place."""
     return home() / "chrome-extension"

@@ -1,5 +1,6 @@
 """The one schema of settings, and the file that holds them."""
 
+import json
 import re
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -10,6 +11,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from native_host import paths
 from native_host.errors import SettingsError
+from native_host.store.addresses import site_named
 
 
 class _Section(BaseModel):
@@ -219,6 +221,26 @@ class CacheSettings(_Section):
     max_megabytes: int = Field(default=500, ge=0, description="Disk space for pages read from PDFs; 0 keeps none.")
 
 
+class HistorySettings(_Section):
+    enabled: bool = Field(default=True, description="Keep conversations on disk. False keeps no new ones.")
+
+
+class LibrarySettings(_Section):
+    enabled: bool = Field(default=True, description="Keep the text of what you ask about, to search it later.")
+    max_megabytes: float = Field(default=500, gt=0, le=10**6, description="Disk space for the library; the oldest go first.")
+
+
+class PrivacySettings(_Section):
+    never_keep: tuple[Annotated[str, AfterValidator(site_named)], ...] = Field(
+        default=(), description="Sites, with their subdomains, that stay out of the history, library and caches."
+    )
+
+    @field_validator("never_keep", mode="before")
+    @classmethod
+    def _split(cls, sites: object) -> object:
+        return sites.replace(",", " ").split() if isinstance(sites, str) else sites
+
+
 class DiscoverySettings(_Section):
     ports: tuple[Annotated[int, Field(ge=1, le=65535)], ...] = Field(
         default=(11434, 1234, 9931, 8080, 5000),
@@ -231,14 +253,50 @@ class DiscoverySettings(_Section):
         return ports.replace(",", " ").split() if isinstance(ports, str) else ports
 
 
+class Prompt(_Section):
+    name: str = Field(max_length=40, pattern=r"^[^\x00-\x1f]*$")
+    text: str = Field(max_length=4000)
+
+
+class PromptSettings(_Section):
+    own: tuple[Prompt, ...] = Field(
+        default=(),
+        description="Named prompts for selections. The selection replaces `{selection}`, or else follows the text.",
+    )
+    translate_into: str = Field(default="", max_length=40, description="The language to translate into. Empty: yours.")
+
+    @field_validator("own", mode="before")
+    @classmethod
+    def _parse(cls, prompts: object) -> object:
+        if not isinstance(prompts, str):
+            return prompts
+        if re.match(r"\s*\[\s*[{\]]", prompts):
+            return json.loads(prompts)
+        lines = (line.partition(":") for line in prompts.splitlines() if line.strip())
+        return [{"name": name, "text": text} for name, _, text in lines]
+
+    @field_validator("own")
+    @classmethod
+    def _check(cls, prompts: tuple[Prompt, ...]) -> tuple[Prompt, ...]:
+        if not all(prompt.name and prompt.text for prompt in prompts):
+            raise ValueError("each prompt needs a name and a text")
+        if len({prompt.name.casefold() for prompt in prompts}) < len(prompts):
+            raise ValueError("two prompts have the same name")
+        return prompts
+
+
 class Settings(_Section):
     model: ModelSettings = ModelSettings()
     pack: PackSettings = PackSettings()
     answer: AnswerSettings = AnswerSettings()
+    prompts: PromptSettings = PromptSettings()
     ocr: OcrSettings = OcrSettings()
     search: SearchSettings = SearchSettings()
     fetch: FetchSettings = FetchSettings()
     cache: CacheSettings = CacheSettings()
+    history: HistorySettings = HistorySettings()
+    library: LibrarySettings = LibrarySettings()
+    privacy: PrivacySettings = PrivacySettings()
     discovery: DiscoverySettings = DiscoverySettings()
 
     def flat(self) -> dict[str, Any]:
@@ -260,23 +318,29 @@ def require_known(key: str) -> None:
         raise SettingsError(f"There is no setting named {key}. `sidelight config get` lists them.")
 
 
+def checked(key: str, value: str | None) -> Any:
+    """What the setting would be. None stands for its default."""
+    require_known(key)
+    section, name = key.split(".")
+    return _validated({} if value is None else {section: {name: value}}, "").flat()[key]
+
+
 def store(key: str, value: str | None) -> None:
     """Sets one key, or with None returns it to its default. The rest of the file, comments too, stays as it is."""
     from filelock import FileLock  # slow to load, and most runs only read
 
-    require_known(key)
+    stored = checked(key, value)
     section, name = key.split(".")
-    checked = None if value is None else _validated({section: {name: value}}, "").flat()[key]
     paths.home().mkdir(parents=True, exist_ok=True, mode=0o700)
     with FileLock(paths.home() / "settings.lock"):
         document = _read_file()
         table = document.setdefault(section, tomlkit.table())
         if not isinstance(table, dict):
             raise SettingsError(f"In {paths.settings_file()}, {section} must be a heading: [{section}].")
-        if checked is None:
+        if value is None:
             table.pop(name, None)
         else:
-            table[name] = checked
+            table[name] = stored
         paths.write_private(paths.settings_file(), tomlkit.dumps(document))
 
 

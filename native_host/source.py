@@ -34,6 +34,8 @@ class ReadOptions:
     use_cache: bool = True
     """False to neither take from nor add to what is kept on disk."""
     engine: Engine = "auto"
+    cache_pages: bool = True
+    """False keeps it out of the page cache alone."""
 
 
 def check_size(size: int) -> None:

@@ -12,11 +12,11 @@ from native_host.jobs.events import BestPassage, Step
 from native_host.jobs.question import Question
 from native_host.llm.prompts import Prompt
 from native_host.retrieval.index import Index
-from native_host.retrieval.intent import asks_for_gist, speaks_of_document
+from native_host.retrieval.intent import asks_for_gist, asks_to_compare, compares_wholes, speaks_of_document
 from native_host.retrieval.labels import labelled_passages
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.passages import Passage
-from native_host.retrieval.question_pack import question_pack, wider_ranking
+from native_host.retrieval.question_pack import question_pack, shared_pack, wider_ranking
 from native_host.retrieval.ranking import DEPTH, WIDER_DEPTH, Ranking, rank
 from native_host.retrieval.selection import selected_passages
 from native_host.retrieval.summary_pack import summary_pack
@@ -81,7 +81,8 @@ class Evidence:
         for is_first in (True, False):
             index = await subject.index()
             pinned = self._pinned(index)
-            async for ranking in rank(index, self.question.query(index), self.job.model.rankers, self._depth):
+            query, rankers = self.question.query(index), self.job.model.rankers
+            async for ranking in rank(index, query, rankers, self._depth, fair=self._shares(index)):
                 self.ranking = ranking
                 best = [*pinned, *(hit.passage for hit in ranking.hits if not ranking.off_topic)]
                 if best and best[0].position != self._best_shown and not self.question.selection:
@@ -95,6 +96,10 @@ class Evidence:
             if await subject.index() is index:
                 return
 
+    def _shares(self, index: Index) -> bool:
+        """Each source that the user chose gets its share. Those that a search found compete."""
+        return len(index.titles) > 1 and self.question.mode != "found"
+
     def _pinned(self, index: Index) -> list[Passage]:
         selection = self.question.selection
         selected = selected_passages(index, selection) if selection else []
@@ -107,10 +112,13 @@ class Evidence:
             self.ranking.query.follows_on,
         )
         wants_gist = asks_for_gist(text) and not pinned and not follows_on
+        shares = self._shares(index)
+        wants_gist |= shares and compares_wholes(text) and not pinned
+        choose = shared_pack if shares else question_pack
         self._is_anchored = bool(pinned) or follows_on or wants_gist or speaks_of_document(text)
-        self._is_anchored |= self.question.mode == "found"
+        self._is_anchored |= self.question.mode == "found" or (shares and asks_to_compare(text))
         if self._declined:
             chars = budget.chars if self.job.settings.pack.max_chars else budget.chars * _WIDER_FACTOR
             ranking = wider_ranking(self.ranking, self._declined)
-            return question_pack(index, replace(budget, chars=chars, unfelt_chars=chars), ranking, pinned)
-        return summary_pack(index, budget) if wants_gist else question_pack(index, budget, self.ranking, pinned)
+            return choose(index, replace(budget, chars=chars, unfelt_chars=chars), ranking, pinned)
+        return summary_pack(index, budget) if wants_gist else choose(index, budget, self.ranking, pinned)

@@ -9,10 +9,11 @@ import msgspec
 from yarl import URL
 
 from native_host.errors import FetchError, NoTextError, SidelightError
-from native_host.jobs.read import Opened, Shelf
+from native_host.jobs.read import Opened, Shelf, is_never_kept
 from native_host.reading.reader import has_pages
 from native_host.settings import Settings
 from native_host.source import ReadOptions, Source
+from native_host.store.addresses import is_on
 from native_host.store.web_cache import MemoryCache, WebCache
 from native_host.system.chrome import LOOPBACK_NAME, run_chrome
 from native_host.web import jina
@@ -60,6 +61,7 @@ class WebReader:
         With `private`, nothing reaches the disk or is taken from it.
         """
         options = options or ReadOptions()
+        private = private or is_on(url, settings.privacy.never_keep)
         options = replace(options, use_cache=options.use_cache and not private)
         cache = _disk_cache(settings) if options.use_cache and not typed else None
         request = _Request(url, settings, typed, options, cache or self._rules_in_memory)
@@ -81,13 +83,13 @@ class WebReader:
                 return await self._read(msgspec.msgpack.decode(kept, type=Source), request)
         source = await self._obtain(request)
         opened = await self._read(source, request)
-        if cache and source.storable:
+        if cache and source.storable and not is_never_kept(source, request.settings):
             await asyncio.to_thread(cache.store, key, msgspec.msgpack.encode(source))
         return opened
 
     async def _read(self, source: Source, request: _Request) -> Opened:
         # A printed web page stays out of the PDF cache, which has no time limit.
-        options = replace(request.options, use_cache=request.options.use_cache and not source.captured)
+        options = replace(request.options, cache_pages=not source.captured)
         return await self._shelf.open(source, options, request.settings)
 
     async def _obtain(self, request: _Request) -> Source:

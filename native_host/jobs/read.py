@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from native_host.reading.workers import PagedFile
 from native_host.settings import Settings
 from native_host.source import MAX_BYTES, ReadOptions, Source, check_size
 from native_host.store import page_cache, web_cache
+from native_host.store.addresses import is_on
 from native_host.store.page_cache import PageCache
 from native_host.web.addresses import is_web_address
 
@@ -41,6 +43,7 @@ class Shelf:
         self.reader = PageReader()
         self._patient = patient
         self._open: dict[str, Opened] = {}
+        self._together: Subject | None = None
 
     def get(self, key: str) -> Opened:
         if key not in self._open:
@@ -48,10 +51,20 @@ class Shelf:
         self._open[key] = self._open.pop(key)
         return self._open[key]
 
+    def together(self, keys: Sequence[str]) -> Subject:
+        """Several open sources as one subject. The last is remembered, so that it is not indexed again."""
+        first, *others = (self.get(key).subject for key in dict.fromkeys(keys))
+        sources = [source for subject in (first, *others) for source in subject.sources]
+        if others and not (self._together and list(map(id, self._together.sources)) == list(map(id, sources))):
+            self._together = replace(first, sources=sources)
+        return self._together if others and self._together else first
+
     async def open(self, source: Source, options: ReadOptions, settings: Settings) -> Opened:
         """Reads a source that has no pages whole. Of a PDF or picture, no page is read yet."""
         if not source.data:
             raise NoTextError("The file is empty.")
+        if is_never_kept(source, settings):
+            options = replace(options, use_cache=False)
         content = hashlib.sha256(source.data).hexdigest()
         how = (content, replace(source, data=b""), options, settings.ocr, settings.cache)
         key = hashlib.sha256(ascii(how).encode()).hexdigest()
@@ -60,7 +73,7 @@ class Shelf:
         if has_pages(source):
             subject = Subject([await self._open_paged(source, content, options, settings)], self.reader, self._patient)
         else:
-            subject = Subject([await asyncio.to_thread(_read_markup, source)], self.reader, self._patient)
+            subject = Subject([await asyncio.to_thread(_read_markup, source, options)], self.reader, self._patient)
             subject.require_text()
         while (
             self._open and sum(map(_weight, [subject, *(each.subject for each in self._open.values())])) > _KEPT_BYTES
@@ -76,14 +89,19 @@ class Shelf:
         page_models.require(engine, settings)
         file = PagedFile(f"{content} {options.password}", source.data, options.password, is_picture(source))
         cache_key = f"{content} {engine} {languages} {page_models.identity(engine, settings)}"
-        cache = PageCache(cache_key, settings.cache.max_megabytes * 10**6 if options.use_cache else 0)
+        cache = PageCache(cache_key, settings.cache.max_megabytes * 10**6 * (options.use_cache and options.cache_pages))
         reading = PdfReading(source.name, file, options, languages, self.reader.workers, cache)
         await reading.open()
         return reading
 
 
-def _read_markup(source: Source) -> Document:
-    document = read_markup(source)
+def is_never_kept(source: Source, settings: Settings) -> bool:
+    """By the address that was asked for, or the one that it led to."""
+    return any(is_on(address, settings.privacy.never_keep) for address in (source.name, source.base_url))
+
+
+def _read_markup(source: Source, options: ReadOptions) -> Document:
+    document = replace(read_markup(source), private=not options.use_cache)
     published = document.published or iso_date(source.published)
     return replace(document, published=published, trouble=f"{document.trouble} {source.notice}".strip())
 

@@ -49,6 +49,7 @@ class PdfReading:
         """The pages that the last question drew on."""
         self._drafts: dict[int, Page | None] = {}
         self._locks: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._private = not options.use_cache
         self._setback = ""
         self._document: Document | None = None
 
@@ -73,7 +74,8 @@ class PdfReading:
             blocks = tuple(block for page in pages for block in page.blocks)
             damage = "The PDF is damaged or cut off, so parts may be missing." * self.facts.damaged
             trouble = f"{damage} {self._setback}".strip()
-            self._document = Document(self._name, self.facts.title, blocks, pages, trouble=trouble, pending=pending)
+            document = Document(self._name, self.facts.title, blocks, pages, trouble=trouble, pending=pending)
+            self._document = replace(document, private=self._private or self.facts.locked, fingerprint=self._cache.fingerprint)
         return self._document
 
     def settled(self, numbers: Sequence[int]) -> tuple[Page, ...]:

@@ -36,6 +36,16 @@ _BACKGROUND = _any_of(
     r"|qué significa|spiega\w*|объясни\w*|определи\w{0,2}|выведи\w*|что (?:значит|означает)|اشرح|عر[ّ]?ف|ما معنى",
     "解释|解釋|定义|推导|什么意思|説明して|설명",
 )
+_COMPARISON = _any_of(
+    r"compar\w+|contrast\w*|differ\w*|similar\w*|(?:dis)?agree\w*|contradict\w*|in common|versus|vs|both|better"
+    r"|vergleich\w*|unterschied\w*|unterscheid\w*|gemeinsam\w*|diferen\w+|différ\w+|confront\w+|сравн\w+|отлич\w+"
+    r"|различ\w+|قارن|الفرق",
+    "比较|比較|对比|区别|異同|异同|違い|비교|차이",
+)
+_AROUND_A_COMPARISON = _any_of(
+    rf"(?:{_DOCUMENT}|tab|source|file)s?|two|three|all|each|between|main|key|diese\w*|beiden?|est[oa]s|ces|deux|их|эти|بين",
+    "这两[篇个]|它们|一下|文章|请|して",
+)
 _LIST = _any_of(
     r"list|enumerate|every|all|each|liste\w*|alle|lista\w*|enumera|tod[oa]s|tous|toutes|tutt[ei]|перечисли\w*|все"
     "|اذكر|جميع",
@@ -64,6 +74,15 @@ def asks_for_gist(question: str) -> bool:
 def speaks_of_document(question: str) -> bool:
     """Such a question is on topic even if the document has none of its words."""
     return bool(_THE_DOCUMENT.search(question) or _GIST.search(question)) and not _SAYS_OF.search(question)
+
+
+def asks_to_compare(question: str) -> bool:
+    return bool(_COMPARISON.search(question))
+
+
+def compares_wholes(question: str) -> bool:
+    """True for "How do these two differ?", and false for "Compare their prices"."""
+    return asks_to_compare(question) and not terms(_AROUND_A_COMPARISON.sub(" ", _COMPARISON.sub(" ", question)))
 
 
 def allows_background(question: str) -> bool:

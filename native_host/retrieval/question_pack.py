@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import chain
 
 from native_host.retrieval.index import Index
-from native_host.retrieval.key_sentences import key_sentences
+from native_host.retrieval.key_sentences import best_sentences, key_sentences
 from native_host.retrieval.pack import Budget, Pack, in_order
 from native_host.retrieval.passages import Passage
 from native_host.retrieval.ranking import Hit, Ranking
+from native_host.retrieval.shares import fair_shares
 
 _SHARE_FOR_OPENING = 0.2
 _CHARS_FOR_EACH_WHOLE = 1000
@@ -55,6 +56,26 @@ def question_pack(index: Index, budget: Budget, ranking: Ranking, pinned: Sequen
     best += spare.filled(others, start + chosen + best) if spare.chars > 0 else []
     # The best goes last, next to the question: small models lean on what they read most recently.
     return Pack.of(index, [*start, *reversed(best), *chosen], len(start))
+
+
+def shared_pack(index: Index, budget: Budget, ranking: Ranking, pinned: Sequence[Passage] = ()) -> Pack:
+    """For sources that the user put side by side: the best match, and then an equal share for each source."""
+    if opening(index, budget):
+        return question_pack(index, budget, ranking, pinned)
+    half = Budget(budget.chars // 2, budget.tokens // 2)
+    first = half.filled(index.sourced(pinned) or _shown(index, ranking.hits[:1], whole=1))
+
+    def choose(own: Sequence[Passage], share: Budget) -> list[Passage]:
+        if share.holds(whole := index.sourced(own)):
+            return share.filled(whole, first)
+        hits = [hit for hit in ranking.hits if hit.passage.source == own[0].source]
+        matches = share.filled(_shown(index, hits, whole=1), first)
+        gist = index.labelled(best_sentences(index, [(own, _KEY_SENTENCES)]))
+        return matches + share.less(matches).filled(gist, first + matches)
+
+    chosen = fair_shares(index, budget.less(first), choose)
+    chosen += budget.less(first + chosen).filled(_shown(index, ranking.hits, whole=0), first + chosen)
+    return Pack.of(index, [*in_order(chosen), *first])
 
 
 def wider_ranking(ranking: Ranking, shown: Pack) -> Ranking:

@@ -2,9 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, count
 from typing import Protocol
 
 from native_host.retrieval.index import Index
@@ -63,10 +63,14 @@ class Ranking:
         return self.off_topic or (self.query.known_share <= 0.6 and (self.best_score or 0) < _SURE)
 
 
-async def rank(index: Index, query: Query, rankers: Rankers, depth: int = DEPTH) -> AsyncGenerator[Ranking]:
-    """Yields a first ranking, of the likeliest few, and then a fuller one unless the first is sure."""
+async def rank(index: Index, query: Query, rankers: Rankers, depth: int = DEPTH, *, fair: bool = False) -> AsyncGenerator[Ranking]:
+    """Yields a first ranking, of the likeliest few, and then a fuller one unless the first is sure.
+
+    With `fair`, the sources take turns among the candidates.
+    """
     matches = _fused(index.search(query.weights), await _by_meaning(index, query, rankers))
     candidates = list(dict.fromkeys(chain(matches[: depth - _LEAD_CANDIDATES], index.lead[:_LEAD_CANDIDATES], matches)))
+    candidates = _in_turns(candidates) if fair else candidates
     hits = [Hit(passage, _excerpt(index, query, passage)) for passage in candidates[:depth]]
     worth: dict[Hit, float] = {}
     for batch in filter(None, (hits[:_FIRST_BATCH], hits[_FIRST_BATCH:])):
@@ -77,7 +81,7 @@ async def rank(index: Index, query: Query, rankers: Rankers, depth: int = DEPTH)
             cost = _PRIOR_WEIGHT * math.log(1 + len(worth)) + _ASIDE_COST * index.is_aside(hit.passage)
             worth[replace(hit, score=score)] = score - cost
         yield Ranking(query, sorted(worth, key=lambda hit: -worth[hit]))
-        if max(scores) >= _SURE:
+        if max(scores) >= _SURE and not fair:
             return
     if not worth:
         yield Ranking(query, hits)
@@ -87,6 +91,12 @@ async def _by_meaning(index: Index, query: Query, rankers: Rankers) -> list[Pass
     cosines = await rankers.similarity(query.text, [passage.with_heading for passage in index.passages])
     known = {passage: cosine for passage, cosine in zip(index.passages, cosines, strict=True) if cosine is not None}
     return sorted(known, key=lambda passage: -known[passage])
+
+
+def _in_turns(passages: Sequence[Passage]) -> list[Passage]:
+    """Each source's best, then each one's second, and so on."""
+    turns: dict[str, Iterator[int]] = defaultdict(count)
+    return sorted(passages, key=lambda passage: next(turns[passage.source]))
 
 
 def _fused(by_words: Sequence[Passage], by_meaning: Sequence[Passage]) -> list[Passage]:

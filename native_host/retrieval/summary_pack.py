@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 
 from native_host.retrieval.index import Index
 from native_host.retrieval.key_sentences import best_sentences
 from native_host.retrieval.outline import Section, sections
-from native_host.retrieval.pack import Budget, Pack
+from native_host.retrieval.pack import Budget, Pack, in_order
 from native_host.retrieval.passages import Passage
+from native_host.retrieval.shares import fair_shares
 
 TYPICAL_SENTENCE = 160
 _FEWEST_PARTS = 5
@@ -19,9 +21,11 @@ def summary_parts(index: Index, most: int) -> list[Section]:
     """The top-level sections, with short ones joined if there are too many, and long ones halved if too few."""
     found = [each for each in sections(index) if any(_says_something(passage) for passage in each.passages)]
     # What stands before the first heading is often only a title and its authors.
-    parts = [each for each in found if each.title or _length(each) >= _SHORTEST_UNTITLED] or found
+    parts = [each for each in found if each.title or _length(each) >= _SHORTEST_UNTITLED]
+    shown = set(map(_source, parts))
+    parts = [each for each in found if each in parts or _source(each) not in shown]
     while len(parts) > most:
-        at = min(range(len(parts) - 1), key=lambda place: _length(parts[place]) + _length(parts[place + 1]))
+        at = min(range(len(parts) - 1), key=lambda place: _cost_of_joining(*parts[place : place + 2]))
         first, second = parts[at : at + 2]
         parts[at : at + 2] = [
             Section("; ".join(filter(None, [first.title, second.title])), first.passages + second.passages)
@@ -39,6 +43,9 @@ def summary_pack(index: Index, budget: Budget, most_sentences: int = sys.maxsize
     body = index.sourced([passage for each in sections(index) for passage in each.passages] or index.main_passages)
     if sum(len(passage.sentences) for passage in body) <= most_sentences and budget.holds(body):
         return Pack.of(index, body)
+    if len(index.titles) > 1:
+        most = max(most_sentences // len(index.titles), 1)
+        return Pack.of(index, in_order(fair_shares(index, budget, partial(_gist, index, body, most))))
     count = min(max(budget.chars // TYPICAL_SENTENCE, 1), most_sentences)
     while True:
         chosen = index.sourced(best_sentences(index, _shares(summary_parts(index, count), count)))
@@ -52,6 +59,25 @@ def sentences_by_part(index: Index, parts: Sequence[Section], budget: Budget, mo
     chosen = best_sentences(index, [(part.passages, most) for part in parts])
     places = [{passage.position for passage in part.passages} for part in parts]
     return [budget.filled(each for each in chosen if each.position in own) for own in places]
+
+
+def _gist(index: Index, body: Sequence[Passage], most: int, own: Sequence[Passage], share: Budget) -> list[Passage]:
+    """One source's part of a summary of several."""
+    own = [each for each in body if each.source == own[0].source] or index.sourced(own)
+    if sum(len(each.sentences) for each in own) <= most and share.holds(own):
+        return list(own)
+    count = min(max(share.chars // TYPICAL_SENTENCE, 1), most)
+    while not share.holds(chosen := best_sentences(index, [(own, count)])) and count > 1:
+        count = int(count * 0.9)
+    return share.filled(chosen)
+
+
+def _source(section: Section) -> str:
+    return section.passages[0].source
+
+
+def _cost_of_joining(first: Section, second: Section) -> tuple[bool, int]:
+    return _source(first) != _source(second), _length(first) + _length(second)
 
 
 def _shares(parts: Sequence[Section], count: int) -> list[tuple[Sequence[Passage], int]]:

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from hashlib import sha256
@@ -32,6 +32,8 @@ class PageCache:
     """One document's numbered parts. The documents used longest ago give way when the cache is full."""
 
     def __init__(self, key: str, max_bytes: int) -> None:
+        """`key` begins with the file's fingerprint and a space."""
+        self.fingerprint = key.partition(" ")[0]
         self._key = f"{_reader_version()} {key}"
         self._max_bytes = max_bytes
 
@@ -54,6 +56,18 @@ class PageCache:
             database.executemany("REPLACE INTO parts VALUES (?, ?, ?)", [(self._key, *part) for part in parts.items()])
             while database.execute(_SIZE).fetchone()[0] > self._max_bytes and database.execute(_DROP_OLDEST).rowcount:
                 pass
+
+
+def forget(fingerprints: Iterable[str]) -> None:
+    """Leaves no trace of these files' pages."""
+    if (wanted := [(f" {each} ",) for each in set(fingerprints) if each]) and paths.cache_file().exists():
+        try:
+            with _database() as database:
+                if database.executemany("DELETE FROM documents WHERE instr(key, ?)", wanted).rowcount:
+                    database.commit()
+                    database.execute("VACUUM")
+        except sqlite3.Error:
+            clear()
 
 
 def clear() -> None:

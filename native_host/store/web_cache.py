@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -66,6 +67,16 @@ class MemoryCache:
 
     def store(self, key: str, data: bytes) -> None:
         self._entries[key] = (time.monotonic() + self._seconds, data)
+
+
+def forget(addresses: Iterable[str]) -> None:
+    """Deletes each entry that names one of them: a page's own, and those that link to it, which does no harm."""
+    wanted = {address.encode() for address in addresses}
+    for file in _folder().glob("*") if wanted else ():
+        with suppress(FileNotFoundError):
+            data = file.read_bytes()
+            if any(address in data for address in wanted):
+                file.unlink()
 
 
 def clear() -> None:
