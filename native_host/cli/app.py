@@ -161,6 +161,18 @@ def chat(
     chatting.chat(sources or [], ReadOptions((), password, not no_cache))
 
 
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The loopback port; 0 for any free one.")] = 7431,
+    token: Annotated[bool, typer.Option("--token", help="Print the token that clients need, and exit.")] = False,
+) -> None:
+    """Offer reading, answers and search to other programs, over HTTP."""
+    from native_host.cli import running
+    from native_host.service import server
+
+    running.run(server.serve(port, token_only=token))
+
+
 @config.command("get")
 def config_get(key: Annotated[str | None, typer.Argument(help="Leave out to list every setting.")] = None) -> None:
     """Print a setting."""

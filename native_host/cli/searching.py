@@ -37,12 +37,9 @@ class Findings(WebRecord):
                         note(line)
 
     def source_list(self, passages: list[dict[str, Any]]) -> str:
-        numbers: dict[str, dict[int, None]] = {}
-        for each in sorted(passages, key=lambda each: each["n"]):
-            numbers.setdefault(each["source"], {})[each["n"]] = None
         lines = []
-        for url, cited in numbers.items():
-            source = self.sources[url]
+        for url, own in self.by_source(passages).items():
+            source, cited = self.sources[url], dict.fromkeys(each["n"] for each in own)
             facts = [source.title, source.published, "" if source.key else "snippet only"]
             lines.append(f"{''.join(f'[{n}]' for n in cited)} {', '.join(filter(None, facts))}: {url}")
         return "\n".join(["Sources:", *lines])

@@ -103,6 +103,13 @@ def web_search(text: str, *, sure: bool = True) -> Search:
     return Search(one_line(question), instruction.strip(), sure and not doubtful)
 
 
+def opening_search(line: str, search: SearchSettings) -> Search | None:
+    """The search in a line that starts with the trigger. No other command counts."""
+    if search.trigger == "/":
+        return found if (found := _slashed(line)) and found.sure else None
+    return _triggered(line, search.model_copy(update={"trigger_anywhere": False}))
+
+
 def _chat_command(line: str) -> ChatCommand | None:
     word, _, argument = line.partition(" ")
     known = word.startswith("/") and word[1:] in _CHAT_COMMANDS

@@ -11,6 +11,8 @@ from native_host.retrieval.pack import Pack
 from native_host.retrieval.support import Citation
 from ocr.blocks import Block
 
+TAKEN_BACK = "\n[Disregard the above. The answer follows.]\n"
+
 
 @dataclass
 class Answer:
@@ -42,7 +44,7 @@ class Answer:
             case Restart():
                 had_text = bool(self.text)
                 self.text, self.words, self.citations, self.unsupported, self.background = "", "", {}, [], False
-                return "\n[Disregard the above. The answer follows.]\n" * had_text
+                return TAKEN_BACK * had_text
             case Text():
                 added = event.text
                 self.words += added

@@ -28,6 +28,14 @@ class WebRecord:
             case events.Shortfall():
                 self.shortfall = event.message
 
+    @staticmethod
+    def by_source(passages: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
+        """Evidence or citations from `as_json`, in the order of their numbers."""
+        groups: dict[str, list[dict[str, Any]]] = {}
+        for each in sorted(passages, key=lambda each: each["n"]):
+            groups.setdefault(each["source"], []).append(each)
+        return groups
+
     def as_json(self, answer: dict[str, Any]) -> dict[str, Any]:
         for each in (*answer["evidence"], *answer["citations"]):
             source = self.sources[each["source"]]

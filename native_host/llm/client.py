@@ -8,7 +8,7 @@ from typing import Any
 import aiohttp
 
 from native_host.errors import ModelServerError, ServerContextError, SidelightError
-from native_host.llm.messages import CutShort, Endpoint, Message, PictureMessage, Reply
+from native_host.llm.messages import CutShort, Endpoint, Exchange, Message, PictureMessage, Reply
 from native_host.llm.thinking import ThinkingFilter
 from native_host.progress import Progress
 from native_host.settings import ModelSettings
@@ -43,7 +43,9 @@ async def stream_chat(
     *,
     special_tokens: bool = False,
     schema: dict[str, Any] | None = None,
+    exchange: Exchange | None = None,
 ) -> AsyncGenerator[Reply]:
+    exchange = exchange or Exchange()
     standard = {
         "model": "local" if endpoint.owned else model.remote_name or await _default_model(endpoint),
         "messages": messages,
@@ -51,14 +53,14 @@ async def stream_chat(
         "max_tokens": model.max_tokens,
         "temperature": model.temperature,
         "top_p": model.top_p,
-    }
+    } | exchange.fields
     extensions = _extensions(model) | ({"skip_special_tokens": False} if special_tokens else {})
     shaped = [standard | _reply_shape(schema, endpoint, model)] if schema else []
     # A strict server rejects fields that it does not know, so it is asked again with the standard ones.
     for body in ((shaped[0] if shaped else standard) | extensions, *shaped, standard):
         try:
             async with _request(endpoint, "/chat/completions", body, _CHAT_TIMEOUT) as response:
-                async for event in _events(response, _fewest_tokens(messages)):
+                async for event in _events(response, _fewest_tokens(messages), exchange):
                     yield event
             return
         except _RejectedError:
@@ -99,7 +101,7 @@ async def _default_model(endpoint: Endpoint) -> str:
     )
 
 
-async def _events(response: aiohttp.ClientResponse, fewest_tokens: int) -> AsyncIterator[Reply]:
+async def _events(response: aiohttp.ClientResponse, fewest_tokens: int, exchange: Exchange) -> AsyncIterator[Reply]:
     if response.content_type == "application/json":
         raise ModelServerError("The model server does not stream its answers. Sidelight needs one that does.")
     thinking = ThinkingFilter()
@@ -116,7 +118,8 @@ async def _events(response: aiohttp.ClientResponse, fewest_tokens: int) -> Async
             raise ModelServerError(f"The model server failed: {_reason(data.decode())}")
         if read := chunk.get("prompt_progress"):
             yield Progress("prompt", "The model is reading", read["processed"] / max(read["total"], 1))
-        if _SMALLEST_CONTEXT <= (count := (chunk.get("usage") or {}).get("prompt_tokens") or 0) < fewest_tokens:
+        exchange.usage.update(chunk.get("usage") or {})
+        if _SMALLEST_CONTEXT <= (count := exchange.usage.get("prompt_tokens") or 0) < fewest_tokens:
             raise ServerContextError(
                 f"The model server cut the prompt to {count} tokens, so this answer may be wrong. "
                 "Set model.context_size to match the server."

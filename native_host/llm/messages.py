@@ -29,6 +29,16 @@ class Endpoint:
 
 
 @dataclass(frozen=True, slots=True)
+class Exchange:
+    """What passes between another program and the server, beside the text."""
+
+    fields: dict[str, Any] = field(default_factory=dict)
+    """Added to the request."""
+    usage: dict[str, Any] = field(default_factory=dict)
+    """Filled in with the server's token counts, if it gives them."""
+
+
+@dataclass(frozen=True, slots=True)
 class CutShort:
     """The reply reached `model.max_tokens`."""
 

@@ -9,7 +9,7 @@ from typing import Any
 from native_host.errors import SidelightError
 from native_host.llm import files, speed
 from native_host.llm.catalogue import CHECKER
-from native_host.llm.messages import Endpoint, Message, Reply
+from native_host.llm.messages import Endpoint, Exchange, Message, Reply
 from native_host.llm.rankers import Rankers
 from native_host.llm.resident import Resident
 from native_host.llm.runtime import Launch, Server, run_server
@@ -30,7 +30,12 @@ class Model:
         """By `model.url`, where a server has turned out to hold less than `model.context_size`."""
 
     async def generate(
-        self, settings: ModelSettings, messages: Sequence[Message], *, schema: dict[str, Any] | None = None
+        self,
+        settings: ModelSettings,
+        messages: Sequence[Message],
+        *,
+        schema: dict[str, Any] | None = None,
+        exchange: Exchange | None = None,
     ) -> AsyncGenerator[Reply]:
         """With no messages, it only loads the model."""
         # aiohttp is slow to load, and the key sentences must not wait for it.
@@ -54,7 +59,9 @@ class Model:
             uncached = len(prompt) - len(os.path.commonprefix([prompt, self._last_prompt]))  # noqa: RUF071 (no paths)
             self._last_prompt = prompt
             try:
-                async with aclosing(stream_chat(endpoint, settings, messages, schema=schema)) as events:
+                async with aclosing(
+                    stream_chat(endpoint, settings, messages, schema=schema, exchange=exchange)
+                ) as events:
                     async for event in events:
                         if reading and not (reading := isinstance(event, Progress)) and settings.url:
                             speed.note_reading(settings, uncached, time.perf_counter() - start)

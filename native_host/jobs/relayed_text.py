@@ -1,0 +1,55 @@
+"""What Sidelight writes into another program's chat, which may draw it as Markdown or show it as it is."""
+
+import re
+from urllib.parse import quote
+
+from native_host.jobs.results import Answer
+from native_host.jobs.web_results import WebRecord
+from ocr.text import one_line
+
+# Every link, image, definition and tag needs one of these pairs. A space parts them wherever they stand; a backslash
+# can itself be escaped, and some clients take `\[` for a formula.
+_ACTIVE_PAIR = re.compile(r"(?<=\])(?=[(:])|(?<=<)(?=[A-Za-z/!?])")
+_SOURCES = "\n\nSources:\n\n"
+_PROPOSAL = "Nothing was searched for yet: the query would hold words that you did not type. To go on, send:\n\n"
+_LONGEST_TITLE = 200
+
+
+def defused(text: str, after: str = "") -> str:
+    """A page can talk a model into writing an image, which the client would fetch. `after` came just before."""
+    return _ACTIVE_PAIR.sub(" ", after + text)[len(after) :]
+
+
+def proposal(query: str, trigger: str) -> str:
+    return _PROPOSAL + _literal(f"{trigger} {query}")
+
+
+def is_proposal(reply: str) -> bool:
+    return reply.startswith(_PROPOSAL)
+
+
+def sources(answer: Answer, record: WebRecord) -> str:
+    result = record.as_json(answer.as_json())
+    lines = []
+    for url, passages in record.by_source(result["citations"] or result["evidence"]).items():
+        source, marks = record.sources[url], "".join(dict.fromkeys(f"[{each['n']}]" for each in passages))
+        facts = [_literal(source.title[:_LONGEST_TITLE]), source.published, "" if source.key else "snippet only"]
+        link = quote(passages[0]["link"], safe="%/:?#@&=+,;~")
+        lines.append(f"- {marks} {defused(', '.join(filter(None, facts)))} <{link}>")
+    notes = [
+        "[?] No passage confirms all of this." * bool(answer.unsupported),
+        "What has no citation is the model's own knowledge." * answer.background,
+        defused(one_line(f"{record.shortfall} {answer.notice}")),
+        f"Searched for {', '.join(dict.fromkeys(_literal(each['query']) for each in record.rounds))}.",
+    ]
+    return _SOURCES + "\n\n".join(filter(None, ["\n".join(lines), *notes]))
+
+
+def without_sources(reply: str) -> str:
+    return reply.rpartition(_SOURCES)[0] or reply
+
+
+def _literal(text: str) -> str:
+    """As code, where not even a bare address becomes a link."""
+    text = defused(one_line(text).replace("`", "'"))
+    return text and f"`{text}`"
