@@ -18,7 +18,6 @@ class Points:
         self._bullet = bullet
         self._said: set[str] = set()
         self.shown: list[Claim] = []
-        self.withheld: list[Claim] = []
 
     def add(self, claim: Claim) -> Iterator[Step]:
         if letters(claim.text) not in self._said:

@@ -1,8 +1,9 @@
 """Key sentences at once, then the model's summary: every part of the document is in it, and every point is cited."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing
 from functools import partial
+from itertools import chain
 
 from native_host.jobs.answer import Answering
 from native_host.jobs.events import AnswerEvent, Claim, KeySentences, Step, Text
@@ -12,7 +13,10 @@ from native_host.languages import language_name
 from native_host.retrieval.key_sentences import best_sentences
 from native_host.retrieval.outline import Section
 from native_host.retrieval.pack import Pack
+from native_host.retrieval.passages import Passage
 from ocr.text import escape
+
+_MOST_PARTS_SKIPPED = 2
 
 
 def summarize(job: Answering, length: Length | None = None, language: str = "") -> AsyncGenerator[AnswerEvent]:
@@ -50,25 +54,34 @@ async def _steps(length: Length, language: str, job: Answering) -> AsyncGenerato
 
 async def _points(job: Answering, plan: Plan, pack: Pack, parts: Sequence[Section]) -> AsyncGenerator[Step]:
     """Points that the text does not support are left out, and a part that has none gets its key sentence."""
-    points = Points("" if plan.is_one_line else "- ")
+    points, withheld = Points("" if plan.is_one_line else "- "), []
+    places = [{passage.position for passage in part.passages} for part in parts]
+    unmet = [own for each in places if (own := [passage for passage in pack.passages if passage.position in each])]
+
+    def quoted(skipped: Sequence[Sequence[Passage]]) -> Iterator[Step]:
+        for passage in best_sentences(plan.index, [(own, 1) for own in skipped]):
+            yield from points.quote(pack.number_of(passage.sentences[0]), passage.sentences[0])
+
+    def in_its_place(claim: Claim) -> Iterator[Step]:
+        cited = [pack.passages[citation.n - pack.first_number] for citation in claim.citations]
+        unmet[:] = [own for own in unmet if not any(each in own for each in cited)]
+        skipped = [own for own in unmet if own[0].position < cited[0].position]
+        # A capable model that leaps far ahead will probably come back.
+        if job.model_is_weak or len(skipped) <= _MOST_PARTS_SKIPPED:
+            del unmet[: len(skipped)]
+            yield from quoted(skipped)
+        yield from points.add(claim)
+
     async with aclosing(claims_of(job.write(pack, plan.prompt))) as steps:
         async for step in steps:
             if not isinstance(step, Claim):
                 yield step
             elif not step.citations:
-                points.withheld.append(step)
+                withheld.append(step)
             elif not (plan.is_one_line and points.shown):
-                for each in points.add(step):
+                for each in in_its_place(step):
                     yield each
     # If nothing could be confirmed, it may be the check that fails, as it can in another language.
-    for claim in [] if points.shown else points.withheld[: 1 if plan.is_one_line else None]:
-        for each in points.add(claim):
-            yield each
-    cited = {citation.sentence for claim in points.shown for citation in claim.citations}
-    for part in parts:
-        places = {passage.position for passage in part.passages}
-        own = [passage for passage in pack.passages if passage.position in places]
-        if own and not any(cited.intersection(passage.sentences) for passage in own):
-            (sentence,) = best_sentences(plan.index, [(own, 1)])[0].sentences
-            for each in points.quote(pack.number_of(sentence), sentence):
-                yield each
+    unconfirmed = [] if points.shown or job.model_is_weak or plan.is_one_line else withheld
+    for each in chain(*map(points.add, unconfirmed), quoted(unmet)):
+        yield each

@@ -11,7 +11,13 @@ from native_host.retrieval.passages import Passage, Sentence
 from native_host.retrieval.words import terms
 
 _LEANS_ON_CONTEXT = re.compile(
-    r"(?:This|That|These|Those|It|He|She|They|But|And|Also|However|Then|Such|So|Thus|Figure|Fig|Table)\b"
+    r"(?:This|That|These|Those|It|He|She|They|But|And|Also|However|Then|Such|So|Thus|Figure|Fig|Table|Additionally"
+    r"|Furthermore|Moreover|Although|Similarly|Finally|For example|In addition|In (?:Table|Figure)|As shown)\b"
+)
+_SUMS_UP = re.compile(
+    r"\b(?:we (?:\w+ )?(?:present|propose|introduce|show|find|found|conclude)|in (?:summary|conclusion|short)|overall"
+    r"|(?:results|findings|evaluations?) (?:show|suggest|indicate|reveal))\b",
+    re.IGNORECASE,
 )
 _WHOLE_SENTENCE = re.compile(r"""[.!。।]["'”’)]*$""")
 _USED_TERM_WEIGHT = 0.5
@@ -28,6 +34,7 @@ def best_sentences(index: Index, parts: Sequence[tuple[Sequence[Passage], int]])
     """The same for several parts of a document, each with its own count."""
     pools = [(_candidates(passages, count), count) for passages, count in parts]
     candidates = [candidate for pool, _ in pools for candidate in pool]
+    place_in_part = {sentence: place for pool, _ in pools for place, (_, sentence) in enumerate(pool)}
     frequency = Counter(term for _, sentence in candidates for term in set(sentence.terms))
     weights = {term: math.log(times + 0.2) * index.rarity(term) for term, times in frequency.items()}
     for term in weights.keys() & terms(index.title):
@@ -36,10 +43,12 @@ def best_sentences(index: Index, parts: Sequence[tuple[Sequence[Passage], int]])
     def worth(candidate: tuple[Passage, Sentence]) -> float:
         sentence = candidate[1]
         content = sum(weights[term] for term in dict.fromkeys(sentence.terms)) / (len(sentence.terms) + 5)
-        opens_document = 2 if candidate is candidates[0] else 1
+        # A part's first sentences tend to say what it is about.
+        content *= 1 + 1 / (1 + place_in_part[sentence])
+        content *= 1.3 if _SUMS_UP.search(sentence.text) else 1
         opens_paragraph = 1.25 if sentence.block.text.startswith(sentence.text) else 1
         content *= min(_COMFORTABLE_LENGTH / len(sentence.text), 1)
-        return content * opens_document * opens_paragraph * (0.6 if _LEANS_ON_CONTEXT.match(sentence.text) else 1)
+        return content * opens_paragraph * (0.6 if _LEANS_ON_CONTEXT.match(sentence.text) else 1)
 
     chosen = []
     for pool, wanted in pools:
