@@ -66,7 +66,7 @@ async def _from_web(web: Web, settings: Settings, request: SearchRequest) -> Asy
     # A chat cannot show a query before it goes out, so the model adds no words of its own.
     searching = settings.search.model_copy(update={"rewrite": "never"})
     settings = settings.model_copy(update={"model": model, "search": searching})
-    answer, record, last = Answer(), WebRecord(), ""
+    answer, record, sent = Answer(), WebRecord(), ""
     async with aclosing(search(web, settings, request)) as events:
         async for event in events:
             record.keep(event)
@@ -76,9 +76,10 @@ async def _from_web(web: Web, settings: Settings, request: SearchRequest) -> Asy
                 return
             if isinstance(event, Restart):
                 answer.add(event)
+                sent = ""
                 yield event
             elif isinstance(event, AnswerEvent) and (added := answer.add(event)):
-                yield relayed_text.defused(added, after=last)
-                last = added[-1]
+                yield (added := relayed_text.defused(added, after=sent))
+                sent += added
     yield relayed_text.sources(answer, record)
     yield Ended(answer.done.cut_short)

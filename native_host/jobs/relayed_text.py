@@ -10,14 +10,16 @@ from ocr.text import one_line
 # Every link, image, definition and tag needs one of these pairs. A space parts them wherever they stand; a backslash
 # can itself be escaped, and some clients take `\[` for a formula.
 _ACTIVE_PAIR = re.compile(r"(?<=\])(?=[(:])|(?<=<)(?=[A-Za-z/!?])")
+# Clients draw some kinds of code block, such as diagrams, and those can hold images too.
+_CODE_LANGUAGE = re.compile(r"(?:```|~~~)[^\S\n]*(?=[A-Za-z])")
 _SOURCES = "\n\nSources:\n\n"
 _PROPOSAL = "Nothing was searched for yet: the query would hold words that you did not type. To go on, send:\n\n"
 _LONGEST_TITLE = 200
 
 
 def defused(text: str, after: str = "") -> str:
-    """A page can talk a model into writing an image, which the client would fetch. `after` came just before."""
-    return _ACTIVE_PAIR.sub(" ", after + text)[len(after) :]
+    """A page can talk a model into writing an image, which the client would fetch. `after` is what was sent so far."""
+    return _CODE_LANGUAGE.sub(r"\g<0>_", _ACTIVE_PAIR.sub(" ", after + text))[len(after) :]
 
 
 def proposal(query: str, trigger: str) -> str:
