@@ -8,7 +8,9 @@ from native_host.jobs.results import Answer, place_of
 from ocr.text import one_line
 
 
-async def print_answer(events: AsyncGenerator[AnswerEvent], *, quiet: bool = False, prefix: str = "--") -> Answer:
+async def print_answer(
+    events: AsyncGenerator[AnswerEvent], *, quiet: bool = False, prefix: str | None = "--"
+) -> Answer:
     answer = Answer()
     try:
         async for event in showing_progress(events):
@@ -18,13 +20,13 @@ async def print_answer(events: AsyncGenerator[AnswerEvent], *, quiet: bool = Fal
     finally:
         if answer.text and not quiet:
             print()
-    if not quiet:
-        print(f"\n{_notes(answer, prefix)}", flush=True)
+    if not quiet and (notes := _notes(answer, prefix)):
+        print(f"\n{notes}", flush=True)
     return answer
 
 
-def _notes(answer: Answer, prefix: str) -> str:
-    """`prefix` is how this front end's options begin."""
+def _notes(answer: Answer, prefix: str | None) -> str:
+    """`prefix` is how this front end's options begin; None where it cannot answer again in another way."""
     several = len({passage.source for passage in answer.pack.passages}) > 1
     lines = []
     for citation in sorted(answer.citations, key=lambda each: each.n):
@@ -35,11 +37,15 @@ def _notes(answer: Answer, prefix: str) -> str:
         lines.append(f"[{citation.n}] “{citation.sentence.text}”" + (f" ({place})" if place else ""))
     if answer.unsupported:
         lines.append("[?] No passage confirms all of this.")
-    if answer.background:
+    if answer.background and not answer.pack.passages:
+        lines.append("No source was used: this is the model's own knowledge.")
+    elif answer.background:
         lines.append("What has no citation is background, from the model's own knowledge.")
-    if answer.not_found:
+    if answer.not_found and prefix:
         lines.append(f"Try {prefix}anyway for the model's own knowledge, or {prefix}everything to have it read all.")
     if answer.done.cut_short:
-        lines.append("The answer was cut short: it reached model.max_tokens, or began to repeat itanswer.")
+        lines.append("The answer was cut short: it reached model.max_tokens, or began to repeat itself.")
     share = "all" if answer.pack.coverage >= 1 else f"{min(max(answer.pack.coverage, 0.01), 0.99):.0%}"
-    return "\n".join(lines + [f"The model saw {share} of the text."] * answer.seen_by_model)
+    return "\n".join(
+        lines + [f"The model saw {share} of the text."] * (answer.seen_by_model and bool(answer.pack.passages))
+    )

@@ -19,13 +19,17 @@ models = typer.Typer(help="List, fetch and choose local models.")
 cache = typer.Typer(no_args_is_help=True, help="Manage the pages that are kept from PDFs, pictures and the web.")
 app.add_typer(cache, name="cache")
 app.add_typer(config, name="config")
+history = typer.Typer(help="List, search, export and delete conversations and the library.")
+app.add_typer(history, name="history")
 app.add_typer(models, name="models")
 
 SourceName = Annotated[str, typer.Argument(metavar="SOURCE", help="A file or an http(s) URL.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each result.")]
 PackOnly = Annotated[bool, typer.Option("--pack", help="Print what the model would see, without calling it.")]
 Password = Annotated[str | None, typer.Option(help="The password of a locked PDF.")]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep pages on disk.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Use no cache, and keep nothing on disk.")]
+Verbose = Annotated[bool, typer.Option("--verbose", help="Show a search's queries, ranks and fetches.")]
+InLibrary = Annotated[bool, typer.Option("--library", help="The library's documents instead, by title and address.")]
 ModelName = Annotated[str, typer.Argument(help="A catalogue name, OWNER/REPOSITORY[:QUANTISATION] or FILE.gguf.")]
 
 
@@ -139,13 +143,21 @@ def search(
     question: Annotated[str, typer.Argument(help="The question. What follows ** goes to the model alone.")],
     as_json: AsJson = False,
     pack: PackOnly = False,
-    verbose: Annotated[bool, typer.Option("--verbose", help="Show the queries, ranks and fetches.")] = False,
+    verbose: Verbose = False,
+    library: Annotated[bool, typer.Option("--library", help="Search what you have asked about, not the web.")] = False,
 ) -> None:
-    """Answer a question from the web, with citations."""
-    from native_host.cli import running, searching
+    """Answer a question from the web or your library, with citations."""
+    from native_host.cli import running
 
     if not question.strip():
         raise typer.BadParameter("the question is empty")
+    if library:
+        from native_host.cli.history import search_library
+
+        running.run(search_library(question, as_json=as_json, pack_only=pack))
+        return
+    from native_host.cli import searching
+
     running.run(searching.search(question, as_json=as_json, pack_only=pack, verbose=verbose))
 
 
@@ -154,11 +166,12 @@ def chat(
     sources: Annotated[list[str] | None, typer.Argument(metavar="[SOURCE]...", help="Files or http(s) URLs.")] = None,
     password: Password = None,
     no_cache: NoCache = False,
+    verbose: Verbose = False,
 ) -> None:
-    """Hold a conversation about sources in the terminal."""
+    """Hold a conversation: about sources, with web searches, or with the model alone."""
     from native_host.cli import chatting
 
-    chatting.chat(sources or [], ReadOptions((), password, not no_cache))
+    chatting.chat(sources or [], ReadOptions((), password, not no_cache), verbose=verbose)
 
 
 @app.command()
@@ -197,6 +210,59 @@ def cache_clear() -> None:
     from native_host.cli import reading, running
 
     running.run(reading.clear_cache())
+
+
+@history.callback(invoke_without_command=True)
+def _history(context: typer.Context, as_json: AsJson = False, library: InLibrary = False) -> None:
+    if not context.invoked_subcommand:
+        history_list(as_json, library)
+    elif as_json or library:
+        raise typer.BadParameter(f"put the options after `{context.invoked_subcommand}`")
+
+
+@history.command("list")
+def history_list(as_json: AsJson = False, library: InLibrary = False) -> None:
+    """List conversations, newest first."""
+    history_search([], as_json, library)
+
+
+@history.command("search")
+def history_search(words: list[str], as_json: AsJson = False, library: InLibrary = False) -> None:
+    """List the conversations that hold all of the words."""
+    from native_host.cli import history, running
+
+    running.run(history.show_list(" ".join(words), library=library, as_json=as_json))
+
+
+@history.command("export")
+@history.command("show")
+def history_show(
+    name: Annotated[str, typer.Argument(metavar="ID|SOURCE", help="A conversation, or a source for its latest.")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="Save a .md file here.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print a conversation as Markdown, with its sources."""
+    from native_host.cli import history, running
+
+    running.run(history.show(name, output, as_json=as_json))
+
+
+@history.command("delete")
+def history_delete(
+    name: Annotated[str | None, typer.Argument(metavar="[ID|SOURCE]", help="A conversation, or a source.")] = None,
+    site: Annotated[str | None, typer.Option(help="Everything from this site and its subdomains.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="All conversations, the library and the caches.")] = False,
+    keep_library: Annotated[bool, typer.Option("--keep-library", help="Delete only conversations.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Delete conversations and library documents, leaving no trace of their text."""
+    from native_host.cli import history, running
+
+    if [bool(name), bool(site), everything].count(True) != 1:
+        raise typer.BadParameter("give one of a conversation's id, a source, --site and --all")
+    if site and keep_library:
+        raise typer.BadParameter("--keep-library goes with a conversation's id, or with --all")
+    running.run(history.delete(name or None, site or None, keep_library=keep_library, as_json=as_json))
 
 
 @models.callback(invoke_without_command=True)

@@ -1,116 +1,130 @@
-"""`sidelight chat`."""
+"""`sidelight chat`: reads lines, and asks before it acts on one that is in doubt."""
 
 import asyncio
 import concurrent.futures
 import contextlib
-import re
 import sys
 import threading
-from collections.abc import AsyncGenerator, Coroutine, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any, get_args
+from collections.abc import Coroutine, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from native_host import settings
-from native_host.cli.answers import print_answer
-from native_host.cli.reading import open_searchable
+from native_host.cli.conversation import Conversation
 from native_host.cli.running import note, report
+from native_host.cli.searching import note_way_round, quoted
 from native_host.errors import BadRequestError
-from native_host.jobs.answer import Answering
-from native_host.jobs.ask import ask
-from native_host.jobs.events import AnswerEvent
-from native_host.jobs.prepare import prepare
-from native_host.jobs.question import Mode, Question
-from native_host.jobs.read import Shelf
-from native_host.jobs.subject import Subject
-from native_host.jobs.summarize import summarize
-from native_host.jobs.summary_plan import Length
-from native_host.languages import system_language
-from native_host.llm.model import Model
-from native_host.llm.prompts import Turn
+from native_host.jobs import commands
+from native_host.jobs.search_events import QueryProposed
 from native_host.source import ReadOptions
+from native_host.web.search.hits import Query
 
-_HELP = "Type a question, /summary [line|sections], /open SOURCE or /quit. Ctrl-C stops an answer."
-_AGAIN: dict[str, Mode] = {"/everything": "everything", "/anyway": "anyway"}
-_LENGTHS: dict[str, Length | None] = {"": None} | {each: each for each in get_args(Length)}
-
-
-@dataclass
-class _Conversation:
-    options: ReadOptions
-    model: Model = field(default_factory=Model)
-    shelf: Shelf = field(default_factory=Shelf)
-    subject: Subject | None = None
-    turns: list[Turn] = field(default_factory=list)
-
-    async def open(self, name: str) -> None:
-        added = await open_searchable(self.shelf, name, self.options)
-        self.subject = replace(added, sources=[*self.subject.sources, *added.sources]) if self.subject else added
-        note(f"Reading “{added.documents[0].title}”.")
-
-    async def respond(self, line: str) -> None:
-        command, _, argument = line.partition(" ")
-        if command == "/open" and argument.strip():
-            await self.open(re.sub(r"^~(?=[/\\])", lambda _: str(Path.home()), argument.strip().strip("'\"")))
-        elif not self.subject:
-            raise BadRequestError("Sidelight answers from sources. Name one with /open SOURCE.")
-        elif command == "/summary" and argument in _LENGTHS:
-            await self._print(None, summarize(self._job(self.subject), _LENGTHS[argument], system_language()))
-        elif line in _AGAIN:
-            if not self.turns or not (question := self.turns[-1].question):
-                raise BadRequestError(f"Ask a question first. {line} answers it again.")
-            await self._print(
-                question, ask(self._job(self.subject), Question(question, self.turns[:-1], mode=_AGAIN[line]))
-            )
-        else:
-            await self._print(line, ask(self._job(self.subject), Question(line, self.turns)))
-
-    async def prepare(self) -> None:
-        if self.subject:
-            await prepare(self._job(self.subject), self.turns)
-
-    def _job(self, subject: Subject) -> Answering:
-        return Answering(subject, self.model, settings.load())
-
-    async def _print(self, question: str | None, events: AsyncGenerator[AnswerEvent]) -> None:
-        self.turns.append(Turn(question, (await print_answer(events, prefix="/")).words))
+Result = TypeVar("Result")
+_HELP = (
+    "Type a question, `search QUESTION`, `go to URL`, /summary [line|sections], /open SOURCE or /quit. "
+    "Ctrl-C stops an answer."
+)
 
 
-def chat(sources: Sequence[str], options: ReadOptions) -> None:
-    conversation = _Conversation(options)
-    loop = asyncio.new_event_loop()
-    # The loop has a thread of its own, so that the idle model unloads while this one waits for a line.
-    threading.Thread(target=loop.run_forever, daemon=True).start()
+class _Loop:
+    """It has a thread of its own, so that the idle model unloads while the main one waits for a line."""
 
-    def succeeds(step: Coroutine[Any, Any, None], source: str = "") -> bool:
-        running = asyncio.run_coroutine_threadsafe(step, loop)
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+
+    def start(self, step: Coroutine[Any, Any, Result]) -> concurrent.futures.Future[Result]:
+        return asyncio.run_coroutine_threadsafe(step, self._loop)
+
+    def run(self, step: Coroutine[Any, Any, Result]) -> Result:
+        running = self.start(step)
         try:
             while not running.done():
                 concurrent.futures.wait([running], 0.2)  # on Windows, Ctrl-C cannot end a wait with no time limit
-            running.result()
-        except KeyboardInterrupt:
+            return running.result()
+        finally:
             running.cancel()
+
+
+def chat(sources: Sequence[str], options: ReadOptions, *, verbose: bool = False) -> None:
+    conversation, loop, failures = Conversation(options, verbose=verbose), _Loop(), []
+
+    @contextlib.contextmanager
+    def reporting(source: str = "") -> Iterator[None]:
+        try:
+            yield
+        except (KeyboardInterrupt, EOFError):
             note("\nStopped.")
         except Exception as error:
             report(error, source)
-            return False
-        return True
+            note_way_round(error)
+            failures.append(error)
 
-    if not all(succeeds(conversation.open(source), source) for source in sources):
-        sys.exit(1)
+    for source in sources:
+        with reporting(source):
+            loop.run(conversation.open(source))
+        if failures:
+            sys.exit(1)
     note(_HELP)
-    outcomes, lines = [], _typed_lines()
+    lines = _typed_lines()
     while True:
-        preparing = asyncio.run_coroutine_threadsafe(conversation.prepare(), loop) if sys.stdin.isatty() else None
+        preparing = loop.start(conversation.prepare()) if sys.stdin.isatty() else None
         line = next(lines, None)
         if preparing:
             preparing.cancel()
         if line is None:
             break
-        outcomes.append(succeeds(conversation.respond(line)))
-    succeeds(conversation.model.aclose())
-    succeeds(conversation.shelf.aclose())
-    sys.exit(0 if all(outcomes) or sys.stdin.isatty() else 1)
+        with reporting():
+            _respond(line, conversation, loop)
+    with reporting():
+        loop.run(conversation.aclose())
+    sys.exit(1 if failures and not sys.stdin.isatty() else 0)
+
+
+def _respond(line: str, conversation: Conversation, loop: _Loop) -> None:
+    command = commands.parse(line, settings.load().search)
+    if not command.sure and not _is_confirmed(command):
+        command = commands.Question(line)
+    if not isinstance(command, commands.Search):
+        loop.run(conversation.respond(command))
+    elif proposal := loop.run(conversation.search(command)):
+        if query := _approved(proposal):
+            loop.run(conversation.search(command, query))
+        else:
+            note("Nothing was sent.")
+
+
+def _is_confirmed(command: commands.Command) -> bool:
+    match command:
+        case commands.Search():
+            action = f"search the web for “{command.question}”"
+        case commands.GoTo():
+            action = f"go to {' and '.join(command.urls)}"
+        case commands.Expand():
+            action = "read the picked links"
+        case _:
+            action = "pick links"
+    if not sys.stdin.isatty():
+        note(f"Taken as a question, not as an order to {action}.")
+        return False
+    return _reply_to(f"Did you mean to {action}?", "[y]es, or Enter to ask it as a question") in ("y", "yes")
+
+
+def _approved(proposal: QueryProposed) -> Query | None:
+    query = proposal.query
+    warning = f"The query {quoted(query)} has words that you did not type: {', '.join(proposal.borrowed)}."
+    if not sys.stdin.isatty():
+        raise BadRequestError(f"{warning} It was not sent. To send it, type `search: {query.text}`.")
+    # Only a named choice sends anything, since the next line may have been pasted or typed ahead.
+    reply = _reply_to(f"{warning} Send it?", "[y]es, [e]dit, or Enter to cancel")
+    if reply in ("e", "edit"):
+        return replace(query, text=text) if (text := input("Query: ").strip()) else None
+    return query if reply in ("y", "yes") else None
+
+
+def _reply_to(question: str, choices: str) -> str:
+    note(question)
+    return input(f"{choices}: ").strip().lower()
 
 
 def _typed_lines() -> Iterator[str]:

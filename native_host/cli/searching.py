@@ -2,8 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 from native_host import settings
 from native_host.cli.answers import print_answer
@@ -14,9 +13,11 @@ from native_host.jobs import search_events as events
 from native_host.jobs.commands import web_search
 from native_host.jobs.events import AnswerEvent
 from native_host.jobs.read import Shelf
+from native_host.jobs.results import Answer
 from native_host.jobs.web import Web
 from native_host.jobs.web_results import WebRecord
 from native_host.llm.model import Model
+from native_host.web.search.hits import Query
 
 
 @dataclass
@@ -24,6 +25,8 @@ class Findings(WebRecord):
     """Tells a web job's steps on standard error, and keeps them."""
 
     verbose: bool = False
+    trail: events.Trail = field(default_factory=events.Trail)
+    proposal: events.QueryProposed | None = None
 
     async def answer_events(self, job: AsyncGenerator[events.WebEvent]) -> AsyncGenerator[AnswerEvent]:
         async with aclosing(job):
@@ -32,17 +35,32 @@ class Findings(WebRecord):
                     yield event
                     continue
                 self.keep(event)
+                if isinstance(event, events.Trail):
+                    self.trail = event
+                elif isinstance(event, events.QueryProposed):
+                    self.proposal = event
                 if self.verbose or _is_news(event):
                     for line in _told(event):
                         note(line)
 
-    def source_list(self, passages: list[dict[str, Any]]) -> str:
-        lines = []
-        for url, own in self.by_source(passages).items():
-            source, cited = self.sources[url], dict.fromkeys(each["n"] for each in own)
+    def print_sources(self, answer: Answer) -> None:
+        result = answer.as_json()
+        print("\nSources:", flush=True)
+        for url, passages in self.by_source(result["citations"] or result["evidence"]).items():
+            source, marks = self.sources[url], dict.fromkeys(f"[{each['n']}]" for each in passages)
             facts = [source.title, source.published, "" if source.key else "snippet only"]
-            lines.append(f"{''.join(f'[{n}]' for n in cited)} {', '.join(filter(None, facts))}: {url}")
-        return "\n".join(["Sources:", *lines])
+            print(f"{''.join(marks)} {', '.join(filter(None, facts))}: {url}", flush=True)
+        if answer.notice:
+            note(answer.notice)
+
+
+def quoted(query: Query) -> str:
+    return f"“{query.text}”" + ("" if query.time_range == "none" else f" (past {query.time_range})")
+
+
+def note_way_round(error: Exception) -> None:
+    if isinstance(error, SearchBlockedError):
+        note(f"Try again later, or search in your browser: {error.browser_url}")
 
 
 def _is_news(event: events.WebEvent) -> bool:
@@ -52,9 +70,8 @@ def _is_news(event: events.WebEvent) -> bool:
 
 def _told(event: events.WebEvent) -> list[str]:
     match event:
-        case events.Searching(query=query):
-            limit = "" if query.time_range == "none" else f" (past {query.time_range})"
-            return [f"Searching{' again' * (event.round > 1)} for “{query.text}”{limit}"]
+        case events.Searching():
+            return [f"Searching{' again' * (event.round > 1)} for {quoted(event.query)}"]
         case events.Results():
             return [*event.failures, f"{len(event.hits)} results from {event.backend}{' (cached)' * event.cached}"]
         case events.Ranked():
@@ -80,20 +97,17 @@ async def search(question: str, *, as_json: bool, pack_only: bool, verbose: bool
     ):
         try:
             job = search_job.search(web, settings.load(), request)
-            answer = await print_answer(findings.answer_events(job), quiet=as_json or pack_only)
+            answer = await print_answer(findings.answer_events(job), quiet=as_json or pack_only, prefix=None)
         except Exception as error:
             way_round = {"browser_url": error.browser_url} if isinstance(error, SearchBlockedError) else {}
             report(error, as_json=as_json, question=question, **way_round)
-            if way_round and not as_json:
-                note(f"Try again later, or search in your browser: {way_round['browser_url']}")
+            if not as_json:
+                note_way_round(error)
             return False
-    result = findings.as_json(answer.as_json())
     if as_json:
-        print_json({"question": question} | result)
+        print_json({"question": question} | findings.as_json(answer.as_json()))
         return True
     if pack_only:
         print(answer.evidence_text())
-    print(f"\n{findings.source_list(result['citations'] or result['evidence'])}", flush=True)
-    if result["notice"]:
-        note(result["notice"])
+    findings.print_sources(answer)
     return True
