@@ -11,7 +11,7 @@ from native_host.jobs.read import Opened
 from native_host.jobs.search_events import Fetch, Picked, Shortfall, Trail, WebEvent
 from native_host.jobs.status import model_status
 from native_host.jobs.web import Web
-from native_host.jobs.web_evidence import Brief
+from native_host.jobs.web_evidence import Brief, Wanted
 from native_host.jobs.web_pages import WebPage, page_of, read_pages
 from native_host.llm.prompts import Turn
 from native_host.retrieval.words import terms
@@ -27,7 +27,7 @@ async def more_links(web: Web, settings: Settings, trail: Trail, criteria: str =
     wanted = clean(criteria).strip() or trail.question
     texts = [f"{link.text} {link.url.partition('://')[2]}" for link in links]
     async with web.errand(settings) as errand:
-        order = await errand.evidence.rank(wanted, texts, in_order=False)
+        order = await errand.evidence.rank(Wanted(wanted, wanted), texts, in_order=False)
         if model_status(settings.model).state == "weak":  # it fills its list from the top, whatever is wanted
             order = [place for place in order if set(terms(wanted)).intersection(terms(texts[place]))] or order
         chosen, by = await errand.model_choice(wanted or "more on the subject", texts, order)

@@ -1,13 +1,13 @@
 """Answers a question from the web: search, rank, read, and search again while the evidence falls short."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from native_host.errors import BadRequestError, NothingFoundError, SearchBlockedError, SearchError, SearchOffError
 from native_host.jobs.queries import Planner
-from native_host.jobs.query_words import Conversation, is_timely, keywords, timeless
+from native_host.jobs.query_words import Conversation, is_timely
 from native_host.jobs.search_events import (
     Chooser,
     Fetch,
@@ -70,7 +70,15 @@ async def search(web: Web, settings: Settings, request: SearchRequest) -> AsyncG
         if planned.borrowed:
             yield QueryProposed(planned.query, planned.borrowed)
             return
-        hunt = _Hunt(web, errand, settings, request, " ".join(keywords(timeless(planned.query.text))) or question)
+        first = planned.query
+        brief = Brief(
+            question,
+            "" if first.text == question else first.text,
+            clean(request.instruction).strip(),
+            request.conversation.earlier,
+            timely=is_timely(question) or first.time_range != "none",
+        )
+        hunt = _Hunt(web, errand, settings, request, brief)
         while True:
             yield Searching(len(hunt.tried) + 1, planned.query, planned.author)
             async with aclosing(hunt.round(planned.query)) as events:
@@ -81,7 +89,7 @@ async def search(web: Web, settings: Settings, request: SearchRequest) -> AsyncG
             if not (another := await planner.another(hunt.tried, hunt.weight.missing, found_any=bool(hunt.hits))):
                 break
             planned = another
-        async with aclosing(hunt.answer(question)) as events:
+        async with aclosing(hunt.answer()) as events:
             async for event in events:
                 yield event
 
@@ -94,8 +102,7 @@ class _Hunt:
     errand: Errand
     settings: Settings
     request: SearchRequest
-    topic: str
-    """The words that evidence is measured against, in every round."""
+    brief: Brief
     tried: list[Query] = field(default_factory=list)
     hits: dict[str, Hit] = field(default_factory=dict)
     fetched: set[str] = field(default_factory=set)
@@ -134,26 +141,19 @@ class _Hunt:
                     yield event
         yield Weighed(number, self.weight.enough, self.weight.missing)
 
-    async def answer(self, question: str) -> AsyncGenerator[WebEvent]:
+    async def answer(self) -> AsyncGenerator[WebEvent]:
         if not self.hits:
             queries = "; ".join(dict.fromkeys(f"“{query.text}”" for query in self.tried))
             raise NothingFoundError(f"The search found nothing for {queries}. Try other words.")
-        read = list(self.pages)
-        if not self.weight.enough:
+        read, best = list(self.pages), self.weight
+        if best.doubt:  # the snippet of a page that could not be read may hold the answer
             unread = [hit for hit in self.hits.values() if all(hit.url != page.about.url for page in read)]
-            self.pages += [await snippet_of(hit, self.errand.evidence, self.topic) for hit in unread]
+            self.pages += [each for each in await self._snippets(unread) if not best.enough or each.weight > best]
         if shortfall := self._shortfall(read_any=bool(read)):
             yield Shortfall(shortfall)
-        yield self.request.trail.after(question, self.hits.values(), [page.document for page in read if page.about.key])
-        first = self.tried[0]
-        brief = Brief(
-            question,
-            "" if first.text == question else first.text,
-            clean(self.request.instruction).strip(),
-            self.request.conversation.earlier,
-            timely=is_timely(question) or first.time_range != "none",
-            falls_short=not self.weight.enough,
-        )
+        opened = [page.document for page in read if page.about.key]
+        yield self.request.trail.after(self.brief.question, self.hits.values(), opened)
+        brief = replace(self.brief, falls_short=not self.weight.enough)
         pages = sorted(self.pages, key=lambda page: -page.weight.score)
         async with aclosing(self.errand.answer(pages, brief)) as events:
             async for event in events:
@@ -168,7 +168,7 @@ class _Hunt:
 
     async def _ranked(self, number: int, hits: list[Hit]) -> Ranked:
         texts = [f"{hit.title}: {hit.snippet}" for hit in hits]
-        order = await self.errand.evidence.rank(self.topic, texts, in_order=True)
+        order = await self.errand.evidence.rank(self.brief.wanted, texts, in_order=True)
         by: Chooser = "retrieval"
         if self.settings.search.ranking == "model":
             chosen, by = await self.errand.model_choice(self.tried[0].text, texts, order)
@@ -179,7 +179,7 @@ class _Hunt:
         search = self.settings.search
         if search.depth == "snippets":
             self.fetched.update(hit.url for hit in hits)
-            self.pages += [await snippet_of(hit, self.errand.evidence, self.topic) for hit in hits]
+            self.pages += await self._snippets(hits)
             return
         async with aclosing(read_pages(hits, self._page, search.pages, search.read_seconds)) as events:
             async for event in events:
@@ -189,9 +189,12 @@ class _Hunt:
                 elif all(event.document.blocks != page.document.blocks for page in self.pages):  # not a mirror
                     self.pages.append(event)
 
+    async def _snippets(self, hits: Sequence[Hit]) -> list[WebPage]:
+        return [await snippet_of(hit, self.errand.evidence, self.brief.wanted) for hit in hits]
+
     async def _page(self, hit: Hit) -> WebPage:
         opened = await self.web.reader.open(hit.url, self.settings, typed=False, private=self.request.private)
-        return await page_of(opened, hit, self.errand.evidence, self.topic)
+        return await page_of(opened, hit, self.errand.evidence, self.brief.wanted)
 
     def _shortfall(self, *, read_any: bool) -> str:
         notes = [] if read_any else ["No page could be read, so the answer rests on the results' snippets."]

@@ -2,30 +2,40 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
-from dataclasses import dataclass
+from contextlib import aclosing
+from dataclasses import dataclass, replace
 from datetime import date
+from math import inf
 
 from native_host.document import Document
 from native_host.jobs.answer import Answering
 from native_host.jobs.ask import ask
-from native_host.jobs.events import AnswerEvent
+from native_host.jobs.events import AnswerEvent, Text
 from native_host.jobs.pages import PageReader
+from native_host.jobs.query_words import keywords, timeless
 from native_host.jobs.question import Question
 from native_host.jobs.subject import Subject
 from native_host.jobs.summarize import summarize
 from native_host.llm.model import Model
-from native_host.llm.prompts import Turn
+from native_host.llm.prompts import NOT_IN_PAGE, Turn
 from native_host.reading.pdf import PdfReading
 from native_host.retrieval.index import Index
+from native_host.retrieval.passages import Passage
+from native_host.retrieval.query import Query
+from native_host.retrieval.ranking import rank
 from native_host.retrieval.words import terms, words
 from native_host.settings import Settings
 from ocr.blocks import Block
 from ocr.text import escape
 
-_ENOUGH = 0.55
+NOT_ON_THE_WEB = "The pages found do not tell."
+# Scores are on the scale of the reranker's logits.
+_ENOUGH, _SURE = -2, 5
+# Without a reranker, a passage is weighed by its share of the keywords.
+_ENOUGH_SHARE, _WORTH_OF_ALL_KEYWORDS = 0.55, 10
 # In a script without spaces the terms are pairs of characters, and the others straddle two words.
 _SHARE_OF_PAIRS_THAT_ARE_WORDS = 0.6
-_PASSAGES_WEIGHED = 5
+_PASSAGES_WEIGHED, _PASSAGES_RERANKED, _RESULTS_RERANKED = 5, 10, 30
 _RANK_SOFTENING = 5
 
 
@@ -33,12 +43,26 @@ _RANK_SOFTENING = 5
 class Weight:
     """How well a source answers a query."""
 
-    score: float = 0
+    score: float = -inf
     missing: tuple[str, ...] = ()
 
     @property
     def enough(self) -> bool:
         return self.score >= _ENOUGH
+
+    @property
+    def doubt(self) -> float:
+        """0 where no other source is likely to do better, and 1 where this one is only just enough."""
+        return max(_SURE - self.score, 0) / (_SURE - _ENOUGH)
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """What sources are measured against."""
+
+    question: str
+    """In the answer step's wording, so that the reranker meets pairs there that it has scored already."""
+    keywords: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +77,11 @@ class Brief:
     timely: bool = False
     falls_short: bool = False
 
+    @property
+    def wanted(self) -> Wanted:
+        topic = " ".join(keywords(timeless(self.query or self.question)))
+        return Wanted(f"{self.question} {self.query}".strip(), topic or self.question)
+
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
@@ -60,26 +89,29 @@ class Evidence:
     reader: PageReader
     settings: Settings
 
-    async def rank(self, wanted: str, texts: Sequence[str], *, in_order: bool) -> list[int]:
+    async def rank(self, wanted: Wanted, texts: Sequence[str], *, in_order: bool) -> list[int]:
         """Places in `texts`, best first. `in_order`: an engine has ranked them, and that counts as much."""
         index = await asyncio.to_thread(Index, *(text_document(str(n), "", text) for n, text in enumerate(texts)))
-        matching = dict.fromkeys(int(each.source) for each in index.search(dict.fromkeys(terms(wanted), 1.0)))
+        found = index.search(dict.fromkeys(terms(wanted.keywords), 1.0))
+        best = list(dict.fromkeys(int(each.source) for each in found))
+        likely = list(dict.fromkeys([*best, *range(len(texts))]))[: _RESULTS_RERANKED * bool(wanted.question)]
+        if logits := await self.model.rankers.relevance(wanted.question, [texts[place] for place in likely]):
+            best = [place for _, place in sorted(zip(logits, likely, strict=True), key=lambda pair: -pair[0])]
         scores = [in_order / (_RANK_SOFTENING + place) for place in range(len(texts))]
-        for rank, place in enumerate(matching):
-            scores[place] += 1 / (_RANK_SOFTENING + rank)
+        for nth, place in enumerate(best):
+            scores[place] += 1 / (_RANK_SOFTENING + nth)
         return sorted(range(len(texts)), key=lambda place: -scores[place])
 
-    async def weigh(self, query: str, source: Document | PdfReading) -> Weight:
-        """The share of the query's words that the best passage holds, with its headings and its page's title."""
+    async def weigh(self, wanted: Wanted, source: Document | PdfReading) -> Weight:
+        """By the reranker's score for the best passage. With no reranker, by the keywords that one passage holds."""
         index = await self._subject([source]).index()
-        wanted = dict.fromkeys(terms(query), 1.0)
-        possible = len(wanted) * (_SHARE_OF_PAIRS_THAT_ARE_WORDS if len(wanted) > len(words(query)) else 1)
-        best = Weight(0, tuple(word for word in words(query) if terms(word)))
-        for passage in index.search(wanted)[:_PASSAGES_WEIGHED]:
-            held = wanted.keys() & terms(f"{index.title} {passage.heading} {passage.text}")
-            missing = tuple(word for word in words(query) if not held.issuperset(terms(word)))
-            best = max(best, Weight(len(held) / possible, missing))
-        return best
+        query = Query.of(index, wanted.question)
+        *_, ranking = [each async for each in rank(index, query, self.model.rankers, _PASSAGES_RERANKED)]
+        if ranking.best_score is not None:
+            return replace(_by_keywords(wanted.keywords, index, ranking.hits[0].passage), score=ranking.best_score)
+        matches = index.search(dict.fromkeys(terms(wanted.keywords), 1.0))[:_PASSAGES_WEIGHED]
+        nothing = Weight(missing=tuple(filter(terms, words(wanted.keywords))))
+        return max((_by_keywords(wanted.keywords, index, passage) for passage in matches), default=nothing)
 
     def answer(
         self, sources: Sequence[Document | PdfReading], brief: Brief, *, pack_only: bool
@@ -94,10 +126,36 @@ class Evidence:
         ]
         note = "\n".join(filter(None, notes))
         question = Question(brief.question, brief.earlier, mode="found", note=note, searched_as=brief.query)
-        return ask(job, question, pack_only=pack_only)
+        return _declining_for_the_web(ask(job, question, pack_only=pack_only))
 
     def _subject(self, sources: Sequence[Document | PdfReading]) -> Subject:
         return Subject(sources, self.reader, patient=False)
+
+
+def _by_keywords(keywords: str, index: Index, passage: Passage) -> Weight:
+    """The passage's heading and its page's title count too."""
+    wanted = set(terms(keywords))
+    possible = len(wanted) * (_SHARE_OF_PAIRS_THAT_ARE_WORDS if len(wanted) > len(words(keywords)) else 1)
+    held = wanted.intersection(terms(f"{index.title} {passage.heading} {passage.text}"))
+    missing = tuple(word for word in words(keywords) if not held.issuperset(terms(word)))
+    return Weight(_ENOUGH + (len(held) / (possible or 1) - _ENOUGH_SHARE) * _WORTH_OF_ALL_KEYWORDS, missing)
+
+
+async def _declining_for_the_web(events: AsyncGenerator[AnswerEvent]) -> AsyncGenerator[AnswerEvent]:
+    """The model has one way to decline, and it speaks of a page. Text that may be its start is held back."""
+    said, meant, held = NOT_IN_PAGE.rstrip("."), NOT_ON_THE_WEB.rstrip("."), ""
+    async with aclosing(events):
+        async for event in events:
+            if isinstance(event, Text):
+                text = (held + event.text).replace(said, meant)
+                cut = next(place for place in range(len(text) + 1) if said.startswith(text[place:]))
+                ready, held = text[:cut], text[cut:]
+            else:
+                ready, held = held, ""
+            if ready:
+                yield Text(ready)
+            if not isinstance(event, Text):
+                yield event
 
 
 def text_document(source: str, title: str, text: str, published: str = "") -> Document:

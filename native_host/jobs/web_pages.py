@@ -13,13 +13,13 @@ from native_host.document import Document
 from native_host.errors import FetchTimeoutError, as_reported
 from native_host.jobs.read import Opened
 from native_host.jobs.search_events import Fetch, WebSource
-from native_host.jobs.web_evidence import Evidence, Weight, text_document
+from native_host.jobs.web_evidence import Evidence, Wanted, Weight, text_document
 from native_host.reading.pdf import PdfReading
 from native_host.web.search.hits import Hit
 from ocr.text import escape
 
-# A better page may be close behind the first that is good enough.
-_SECONDS_OF_GRACE = 0.5
+# A better page may be close behind the first that is good enough. The weaker that one, the longer it is waited for.
+_LEAST_GRACE, _GRACE_FOR_DOUBT = 0.15, 1.0
 _SHARE_OF_DEADLINE_BEFORE_A_SPARE = 0.3
 _PDF_PAGES_AT_ONCE = 32
 
@@ -35,9 +35,9 @@ class WebPage:
         return _document(self.content)
 
 
-async def page_of(opened: Opened, hit: Hit, evidence: Evidence, query: str = "") -> WebPage:
+async def page_of(opened: Opened, hit: Hit, evidence: Evidence, wanted: Wanted | None = None) -> WebPage:
     """A page found for a query is weighed against it, and kept within `search.page_chars`."""
-    subject, most = replace(opened.subject, patient=False), evidence.settings.search.page_chars if query else inf
+    subject, most = replace(opened.subject, patient=False), evidence.settings.search.page_chars if wanted else inf
     (content,) = subject.sources
     if isinstance(content, PdfReading):
         for start in range(0, len(content.numbers), _PDF_PAGES_AT_ONCE):
@@ -52,12 +52,12 @@ async def page_of(opened: Opened, hit: Hit, evidence: Evidence, query: str = "")
     document = _document(content)
     title = document.declared_title or hit.title or document.title
     about = WebSource(document.source, title, document.published or hit.published, opened.key)
-    return WebPage(about, content, await evidence.weigh(query, content) if query else Weight())
+    return WebPage(about, content, await evidence.weigh(wanted, content) if wanted else Weight())
 
 
-async def snippet_of(hit: Hit, evidence: Evidence, query: str) -> WebPage:
+async def snippet_of(hit: Hit, evidence: Evidence, wanted: Wanted) -> WebPage:
     document = text_document(hit.url, hit.title, hit.snippet, hit.published)
-    return WebPage(WebSource(hit.url, hit.title, hit.published), document, await evidence.weigh(query, document))
+    return WebPage(WebSource(hit.url, hit.title, hit.published), document, await evidence.weigh(wanted, document))
 
 
 async def read_pages(
@@ -91,8 +91,9 @@ async def read_pages(
                     yield Fetch(hit.url, "slow" if slow else "failed", perf_counter() - began, str(as_reported(error)))
                     continue
                 wanted -= 1
-                if page.weight.enough and not enough:
-                    enough, deadline = True, min(deadline, perf_counter() + _SECONDS_OF_GRACE)
+                if page.weight.enough:
+                    grace = _LEAST_GRACE + _GRACE_FOR_DOUBT * page.weight.doubt
+                    enough, deadline = True, min(deadline, perf_counter() + grace)
                 yield Fetch(hit.url, "read", perf_counter() - began, key=page.about.key)
                 yield page
     finally:

@@ -7,7 +7,7 @@ import pytest
 from native_host import settings
 from native_host.errors import SidelightError
 from native_host.jobs import search_events as events
-from native_host.jobs.events import Claim, Sources
+from native_host.jobs.events import Claim, NotFound, Sources, Text
 from native_host.jobs.query_words import Conversation
 from native_host.jobs.search import ResultsPage, SearchRequest, search
 from native_host.llm.model import Model
@@ -226,3 +226,37 @@ def test_the_local_model_loads_while_the_search_runs(duckduckgo, tmp_path, monke
     duckduckgo.replies = [lambda request: request.reply("", 202 if loading.wait(5) else 500)]
     with pytest.raises(SidelightError, match="blocked"):
         run()
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [("Not in this page.", "The pages found do not tell."), ("Not in the shed. Not", "Not in the shed. Not")],
+)
+def test_a_refusal_speaks_of_the_pages_found(duckduckgo, model, reply, shown):
+    duckduckgo.replies, model.scripts = [[KEY]], [reply]
+    found = run()
+    assert "".join(each.text for each in found.of(Text)).strip() == shown
+    assert len(found.of(NotFound)) == (reply != shown)
+
+
+def test_the_reranker_knows_an_answer_in_other_words_from_the_same_words_with_none(duckduckgo, web, rankers):
+    configure(pages=1, rounds=1)
+    answer, echo = "Marie Curie passed away in July 1934.", "Die-cast toys and chemist sets are on sale this year."
+    for name, text in (("answer", answer), ("echo", echo)):
+        web.add(f"/{name}", page(f"<p>{text}</p>"))
+    others = [(f"http://a.test/{n}", "Tides", "The sea rises twice a day.") for n in range(2)]
+    hits = {name: (f"http://a.test/{name}", "Notes", text) for name, text in (("answer", answer), ("echo", echo))}
+    question = "In what year did the chemist Curie die?"
+    duckduckgo.replies = [[hits["echo"]], [others[0], hits["answer"], hits["echo"], others[1]]]
+    assert not run(question, pack_only=True).of(events.Weighed)[0].enough
+    found = run(question, pack_only=True)
+    assert states(found) == {"answer": "read"}
+    assert found.of(events.Weighed)[0].enough
+
+
+def test_a_dead_page_s_snippet_counts_if_it_is_better_than_what_was_read(duckduckgo, web, model):
+    web.add("/part", page("<p>The boathouse has a spare oar and a key.</p>"))
+    duckduckgo.replies, model.scripts = [[("http://a.test/part", "A", ""), ("http://a.test/gone", "B", FACT)]], [FACT]
+    found = run()
+    assert found.of(events.Weighed)[0].enough
+    assert cited(found) == ["http://a.test/gone"]
