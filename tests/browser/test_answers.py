@@ -19,10 +19,10 @@ def test_the_opening_is_read_ahead_and_the_best_passage_precedes_the_answer(brow
 
 def test_a_refusal_can_be_overruled_or_met_by_reading_everything(browser, site, model):
     model.scripts = ["A summary.", "Canberra is the capital."]
-    panel = browser.summarize(site.add("/", long_page(9000)))
+    panel = browser.summarize(site.add("/", long_page()))
     summary(panel)
     refusal = finished(ask(panel, "What is the capital of Australia?"))
-    expect(answer_of(refusal.first)).to_have_text("Not in this page.")
+    expect(answer_of(refusal)).to_have_text("Not in this page.")
     panel.get_by_role("button", name="Answer anyway").click()
     overruled = finished(panel.locator("article").nth(2))
     expect(overruled).to_contain_text("Canberra is the capital.")
