@@ -8,7 +8,44 @@
  * @typedef {{name: string, state: "missing" | "weak" | "local" | "remote"}} ModelStatus
  * @typedef {{coverage: number, passages: Quote[], unread: string, seen_by_model: boolean}} Sources
  * @typedef {"everything" | "anyway"} Mode
+ * @typedef {"page" | "web" | "none"} Scope
+ * @typedef {{scope: Scope, task: Task | null, doubtful: Task | null}} Line What the host makes of a typed line.
+ * @typedef {{question: string} & Partial<Pick<Turn, "selection" | "mode" | "chosen" | "doubtful">>} Asked
+ * @typedef {{text: string, time_range: string}} Query
+ * @typedef {Query & {backend?: string, found?: number, notes?: string[]}} SentQuery
  * @typedef {"line" | "points" | "sections" | "everything"} Length
+ */
+
+/**
+ * A request that reaches the web.
+ * @typedef {object} Task
+ * @property {"search" | "more_links" | "expand" | "go_to"} type
+ * @property {string} [question]
+ * @property {string} [instruction]
+ * @property {string[]} [urls]
+ * @property {Query} [query] One that the user has approved.
+ * @property {string} [inTab] The engine's page to read in place of asking the back ends.
+ * @property {Record<string, number>} [tabs] Those opened for it, by URL.
+ */
+
+/**
+ * @typedef {object} Result
+ * @property {string} url
+ * @property {string} site
+ * @property {string} [title]
+ * @property {string} [snippet]
+ * @property {string} [published]
+ * @property {"fetching" | "read" | "failed" | "slow" | "unneeded"} [state]
+ * @property {string} [detail] Why it was not read.
+ */
+
+/**
+ * @typedef {object} Findings
+ * @property {SentQuery[]} queries
+ * @property {Result[]} results
+ * @property {{query: Query, borrowed: string[]}} [proposed]
+ * @property {{query: Query, url: string}} [blocked]
+ * @property {string} [shortfall]
  */
 
 /**
@@ -31,6 +68,8 @@
  * @property {string | null} page_label
  * @property {Box | null} box
  * @property {boolean} searchable
+ * @property {string | null} [link] Opens its page at the passage, where the host fetched that page.
+ * @property {Result} [source] In an answer from the web.
  */
 
 /**
@@ -67,6 +106,11 @@
  * @property {string} [documentKey]
  * @property {Progress | null} [progress]
  * @property {Mode} [mode]
+ * @property {Exclude<Scope, "page">} [scope] Set where it is not about the page.
+ * @property {Scope} [chosen] The box's scope, which a typed command overrides.
+ * @property {Task} [task]
+ * @property {Task | null} [doubtful] The command that its question may have been.
+ * @property {Findings} [findings]
  * @property {Length} [length]
  * @property {Quote[]} [keySentences]
  * @property {Quote} [bestPassage]
@@ -92,7 +136,7 @@
 /**
  * What a conversation is about in place of its tab's page.
  * @typedef {object} Attachment
- * @property {"link" | "file" | "screenshots"} kind
+ * @property {"link" | "file" | "screenshots" | "result"} kind
  * @property {string} name
  * @property {string} url
  * @property {Conversation | null} replaces The tab's own conversation, to go back to.
@@ -116,6 +160,8 @@
  * @typedef {object} HostState
  * @property {ModelStatus | null} model
  * @property {boolean} hasVision
+ * @property {boolean} searchEnabled
+ * @property {boolean} ocrEverything
  * @property {Problem | null} problem
  * @property {Progress | null} download
  * @property {Problem | null} downloadProblem
@@ -133,7 +179,7 @@
  */
 
 /**
- * @typedef {{type: "typing" | "stop" | "retry" | "dismiss-selection" | "check-host" | "stop-download"}
+ * @typedef {{type: "clear-caches" | "stop" | "retry" | "dismiss-selection" | "check-host" | "stop-download"}
  *   | {type: "stop-reading" | "detach" | "read-screenshots" | "read-full-paper"}
  *   | {type: "get-model", kind: "chat" | "vision"}
  *   | {type: "switch", toReader: boolean}
@@ -142,12 +188,18 @@
  *   | {type: "unlock", password: string}
  *   | {type: "call", callId: number, documentKey: string, request: PageRequest}
  *   | {type: "summarize", length?: Length}
- *   | {type: "ask", question: string, mode?: Mode}
+ *   | {type: "ask", question: string, mode?: Mode, scope?: Scope, task?: Task}
+ *   | {type: "typing", scope: Scope}
+ *   | {type: "preview", line: string, scope: Scope}
+ *   | {type: "to-web", turnId: string, query?: Query, inTab?: string, asSearch?: boolean}
+ *   | {type: "ask-about", url: string, name: string}
+ *   | {type: "open", url: string}
  *   | {type: "ask-again", mode: Mode, turnId?: string}
  *   | {type: "show", quote: Quote}} Command
  * @typedef {{type: "show_pages", numbers: number[]} | {type: "draw_page", number: number}
  *   | {type: "export", pages: string}} PageRequest
  * @typedef {{type: "view", view: View} | {type: "focus"} | {type: "toast", text: string} | {type: "cite", quote: Quote}
+ *   | {type: "preview", line: string, chosen: Scope, meaning: Line}
  *   | {type: "reply", callId: number, result?: any, problem?: Problem}} Update
  */
 

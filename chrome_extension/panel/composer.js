@@ -1,34 +1,42 @@
 // The question box, with the selection that it is about.
 import { button, byId, draw, element } from "./dom.js";
-import { subjectName } from "./source.js";
+import { chosenScope, drawScopes, preview } from "./scopes.js";
 import { send } from "./worker-link.js";
 
-/** @import {Mode, View} from "../types.js" */
+/** @import {Mode, Task, View} from "../types.js" */
 
 const form = /** @type {HTMLFormElement} */ (byId("composer"));
 const box = /** @type {HTMLTextAreaElement} */ (byId("question"));
 
 let hasBegun = false;
 
-/** @param {Mode} [mode] */
-function submit(mode) {
+/** @param {{mode?: Mode, task?: Task}} [how] */
+function submit(how) {
   const question = box.value.trim();
-  if (!question || !send({ type: "ask", question, mode })) return;
+  if (!question || !send({ type: "ask", question, scope: chosenScope(), ...how })) return;
   box.value = "";
   hasBegun = false;
+  preview();
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   submit();
 });
+form.addEventListener("confirm", (event) => {
+  submit({ task: /** @type {CustomEvent} */ (event).detail });
+  box.focus();
+});
+byId("scopes").addEventListener("click", ({ detail: clicks }) => clicks && box.focus());
+byId("scopes").addEventListener("keydown", ({ key }) => key === "Enter" && setTimeout(() => box.focus()));
 byId("read-everything").addEventListener("click", () => {
-  if (box.value.trim()) submit("everything");
+  if (box.value.trim()) submit({ mode: "everything" });
   else send({ type: "ask-again", mode: "everything" });
 });
 box.addEventListener("input", () => {
-  if (!hasBegun) send({ type: "typing" });
+  if (!hasBegun) send({ type: "typing", scope: chosenScope() });
   hasBegun = box.value !== "";
+  preview();
 });
 box.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -49,8 +57,7 @@ export function focusBox() {
 export function drawComposer(view) {
   const { conversation, moved } = view;
   const selection = moved ? null : conversation?.selection;
-  const subject = selection ? "the selection" : moved ? "the new page" : subjectName(view);
-  box.placeholder = `Ask about ${subject}`;
+  drawScopes(view);
   byId("stop").hidden = conversation?.turns.at(-1)?.state !== "working";
   draw(byId("selection"), selection, () =>
     selection

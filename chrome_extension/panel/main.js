@@ -6,6 +6,7 @@ import { drawModel } from "./model.js";
 import { setUpOptions } from "./options.js";
 import { citeInReader } from "./pages.js";
 import { drawReader } from "./reader.js";
+import { showPreview } from "./scopes.js";
 import { drawSource, subjectName } from "./source.js";
 import { movedBanner, startCard } from "./states.js";
 import { toast } from "./toast.js";
@@ -26,9 +27,12 @@ function drawView(view) {
   const { conversation, moved, tab, allSitesAllowed, host } = view;
   const isEmpty = !conversation?.turns.length && !conversation?.selection;
   // Only a conversation that was read is worth keeping on screen once its page is gone.
-  const isGone = moved && (isEmpty || !conversation?.document) && readerOf === null;
+  const isKept = conversation?.document || conversation?.turns.some(({ scope }) => scope);
+  const isGone = moved && (isEmpty || !isKept) && readerOf === null;
   const startsAfresh = isEmpty || isGone;
-  const shown = isGone ? { ...view, conversation: null, moved: false } : view;
+  const shown = isGone
+    ? { ...view, conversation: null, moved: false }
+    : { ...view, moved: moved && (!isKept || Boolean(conversation?.document)) };
   drawSource(shown);
   draw(byId("banner"), [shown.moved, Boolean(tab.url), allSitesAllowed], () => [
     shown.moved && readerOf === null && movedBanner(view),
@@ -63,6 +67,7 @@ setUpOptions();
 acceptDrops();
 connect((update) => {
   if (update.type === "view") drawView(update.view);
+  else if (update.type === "preview") showPreview(update);
   else if (update.type === "toast") toast(update.text);
   else if (update.type === "cite") {
     cited = update.quote;

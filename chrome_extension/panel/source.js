@@ -11,9 +11,11 @@ byId("detach").onclick = () => send({ type: "detach" });
 export function subjectName({ conversation }) {
   const { document: read, attachment } = conversation ?? {};
   if (attachment?.kind === "screenshots") return "the screenshots";
-  return { pdf: "this PDF", picture: "this picture", text: attachment ? "this file" : "this page" }[
-    read?.kind ?? "text"
-  ];
+  return {
+    pdf: "this PDF",
+    picture: "this picture",
+    text: attachment && attachment.kind !== "result" ? "this file" : "this page",
+  }[read?.kind ?? "text"];
 }
 
 /** @param {View} view */
@@ -21,12 +23,13 @@ export function drawSource(view) {
   const { tab, conversation, host } = view;
   const { document: read, attachment } = conversation ?? {};
   const url = attachment?.url || (read ? conversation?.url : tab.url);
-  const sources = conversation?.turns.at(-1)?.sources;
+  const last = conversation?.turns.at(-1);
+  const sources = !last?.scope && last?.sources;
   const coverage = sources && readerOf === null && coverageText(sources);
   byId("title").textContent = byId("title").title = read?.title ?? attachment?.name ?? tab.title ?? "Sidelight";
   if (readerOf !== null) document.title = byId("title").title;
   byId("detach").hidden = !attachment || readerOf !== null;
-  const isLocal = attachment?.kind === "file" || url?.startsWith("file:");
+  const isLocal = attachment?.kind === "file" || /^(file|chrome-extension):/.test(url ?? "");
   const place = isLocal ? "This computer" : url && new URL(url).hostname;
   const facts = [place, read && sizeOf(read)].filter(Boolean).join(" · ");
   draw(byId("about"), [facts, coverage], () => [element("span", {}, facts), coverage && element("span", {}, coverage)]);

@@ -1,11 +1,21 @@
 // What the panel says when it cannot answer, each with the way out.
 import { button, element, paragraph } from "./dom.js";
 import { pickFile } from "./files.js";
+import { searchInTabButton } from "./findings.js";
 import { subjectName } from "./source.js";
+import { toast } from "./toast.js";
 import { send } from "./worker-link.js";
 
-/** @import {Problem, View} from "../types.js" */
+/** @import {Problem, Turn, View} from "../types.js" */
 /** @import {Child} from "./dom.js" */
+
+/** @type {Record<string, [state: string, heading: string]>} */
+const SEARCH_PROBLEMS = {
+  search_blocked: ["blocked", "The search was blocked"],
+  search_misconfigured: ["misconfigured", "Search is not set up right"],
+  search_off: ["search-off", "Web search is off"],
+  nothing_found: ["nothing-found", "Nothing found"],
+};
 
 const retry = () => send({ type: "retry" });
 
@@ -69,6 +79,33 @@ export function problemCard({ code, message, origin }, view, again = retry) {
   );
 }
 
+/** A web turn's failure. @param {Turn} turn @param {Problem} problem @param {View} view */
+export function webProblemCard({ id, findings, task }, problem, view) {
+  const { code, message, origin } = problem;
+  if (origin) return card("no-access", "", paragraph(message), allowButton("retry", origin, allowLabel(origin)));
+  if (code === "host_missing") return problemCard(problem, view);
+  const [state, heading] = SEARCH_PROBLEMS[code] ?? ["failed", "That did not work"];
+  const tabId = task?.inTab && task.tabs?.[task.inTab];
+  const showTab = () => chrome.tabs.update(Number(tabId), { active: true }).catch(() => toast("That tab is closed."));
+  return card(
+    state,
+    heading,
+    paragraph(message),
+    element(
+      "div",
+      { className: "choices" },
+      findings?.blocked && searchInTabButton(id, findings.blocked),
+      Boolean(tabId) && button("Show the tab", showTab),
+      button("Try again", retry),
+    ),
+  );
+}
+
+/** @param {string} origin */
+function allowLabel(origin) {
+  return origin.startsWith("file:") ? "Allow files" : origin === "<all_urls>" ? undefined : "Allow this site";
+}
+
 /** @param {string} message */
 function passwordCard(message) {
   const input = document.createElement("input");
@@ -86,8 +123,7 @@ function passwordCard(message) {
 /** @param {string} message @param {string} origin */
 function siteCard(message, origin) {
   const isFile = origin.startsWith("file:");
-  const label = isFile ? "Allow files" : origin === "<all_urls>" ? undefined : "Allow this site";
-  const allow = allowButton("retry", origin, label);
+  const allow = allowButton("retry", origin, allowLabel(origin));
   return card("no-access", "", paragraph(message), allow, isFile && fileAccessHint(), fileOffer());
 }
 

@@ -1,11 +1,14 @@
 // Draws the conversation.
 import { button, draw, element, fromHost, progressBar } from "./dom.js";
-import { problemCard } from "./states.js";
+import { drawQueries, drawResults, searchInTabButton, whereAndWhen } from "./findings.js";
+import { taskLabel } from "./scopes.js";
+import { problemCard, webProblemCard } from "./states.js";
 import { send } from "./worker-link.js";
 
 /** @import {Answer, Length, Quote, Sources, Turn, View} from "../types.js" */
 
-const PARTS = ["question", "key-sentences", "answer", "draft", "citations", "choices", "status"];
+const PARTS = ["question", "queries", "key-sentences", "answer", "draft", "citations", "choices", "status", "results"];
+const LABELS = { anyway: "Answer anyway", everything: "Read everything", web: "Web", none: "No sources" };
 /** @type {[Length, string][]} */
 const LENGTHS = [
   ["line", "One line"],
@@ -27,18 +30,21 @@ export function drawTurns(list, view) {
 
 /** @param {HTMLElement} article @param {Turn} turn @param {boolean} isLast @param {View} view */
 function drawTurn(article, turn, isLast, view) {
-  const [question, keySentences, answer, draft, citations, choices, status] = article.children;
+  const [question, queries, keySentences, answer, draft, citations, choices, status, results] = article.children;
   const isSummary = turn.question === null;
   article.dataset.state = turn.state;
   article.ariaBusy = String(turn.state === "working");
+  const label = turn.mode ?? turn.scope;
   draw(question, turn.id, () => [
     turn.selection && element("blockquote", { dir: "auto" }, turn.selection.text),
     turn.question && element("p", { dir: "auto" }, turn.question),
-    turn.mode && element("small", {}, turn.mode === "anyway" ? "Answer anyway" : "Read everything"),
+    label && element("small", {}, LABELS[label]),
   ]);
+  drawQueries(queries, turn, isLast);
+  drawResults(results, turn, isLast);
   const quotes = turn.keySentences ?? (turn.bestPassage && !turn.answer?.not_found ? [turn.bestPassage] : []);
   draw(keySentences, quotes, () => [
-    quotes.length > 0 && element("h2", {}, isSummary ? "Key sentences" : "Best passage"),
+    quotes.length > 0 && element("h2", {}, turn.keySentences ? "Key sentences" : "Best passage"),
     ...quotes.map((quote) => quoteButton(quote)),
   ]);
   draw(answer, turn.answer?.html, () =>
@@ -49,7 +55,10 @@ function drawTurn(article, turn, isLast, view) {
   draw(citations, [turn.answer?.citations, turn.answer?.unsupported, turn.answer?.background], () =>
     citationList(turn.answer),
   );
-  draw(choices, [turn.state, isLast], () => (turn.state === "done" ? choicesAfter(turn, isLast) : []));
+  draw(choices, [turn.state, isLast, view.host.searchEnabled], () => [
+    ...(turn.state === "done" ? choicesAfter(turn, isLast, view.host.searchEnabled) : []),
+    turn.doubtful && button(taskLabel(turn.doubtful), () => send({ type: "to-web", turnId: turn.id })),
+  ]);
   draw(status, [turn.state, turn.progress, turn.sources?.unread, turn.problem && view.allSitesAllowed, isLast], () => [
     turn.progress && progressBar(turn.progress),
     turn.sources?.unread &&
@@ -57,7 +66,8 @@ function drawTurn(article, turn, isLast, view) {
     turn.cutShort && element("p", {}, "Cut short: the answer grew too long, or began to repeat itself."),
     turn.state === "stopped" &&
       element("p", {}, "Stopped. ", isLast && button("Try again", () => send({ type: "retry" }), "link")),
-    turn.problem && (isLast ? problemCard(turn.problem, view) : element("p", {}, turn.problem.message)),
+    turn.problem && !isLast && element("p", {}, turn.problem.message),
+    turn.problem && isLast && (turn.scope ? webProblemCard(turn, turn.problem, view) : problemCard(turn.problem, view)),
     turn.state !== "working" &&
       turn.answer &&
       turn.sources?.passages.length !== 0 &&
@@ -66,14 +76,20 @@ function drawTurn(article, turn, isLast, view) {
   ]);
 }
 
-/** @param {Turn} turn @param {boolean} isLast */
-function choicesAfter({ id: turnId, question, answer, length, mode }, isLast) {
+/** @param {Turn} turn @param {boolean} isLast @param {boolean} maySearch */
+function choicesAfter({ id: turnId, question, answer, length, mode, scope, doubtful, findings }, isLast, maySearch) {
+  if (scope) return [findings?.blocked && searchInTabButton(turnId, findings.blocked)];
   if (question === null && isLast) {
     const others = LENGTHS.filter(([each]) => each !== length);
     return others.map(([length, label]) => button(label, () => send({ type: "summarize", length })));
   }
   if (!answer?.not_found) return [];
-  return [mode !== "anyway" && button("Answer anyway", () => send({ type: "ask-again", mode: "anyway", turnId }))];
+  return [
+    mode !== "anyway" && button("Answer anyway", () => send({ type: "ask-again", mode: "anyway", turnId })),
+    maySearch &&
+      doubtful?.type !== "search" &&
+      button("Search the web", () => send({ type: "to-web", turnId, asSearch: true })),
+  ];
 }
 
 /** @param {Answer} answer */
@@ -83,7 +99,7 @@ function answerElement({ html, citations, unsupported }) {
   made.className = "prose";
   for (const mark of /** @type {NodeListOf<HTMLElement>} */ (made.querySelectorAll("[data-cite]"))) {
     const quote = citations[Number(mark.dataset.cite) - 1];
-    mark.title = quote.find;
+    mark.title = quote.source ? `${quote.source.title}: ${quote.find}` : quote.find;
     mark.onclick = () => send({ type: "show", quote });
   }
   for (const mark of /** @type {NodeListOf<HTMLButtonElement>} */ (made.querySelectorAll("[data-unsupported]"))) {
@@ -114,19 +130,29 @@ function seenByModel(sources) {
 }
 
 /** @param {Sources} sources */
-export function coverageText({ coverage, unread, seen_by_model: seen }) {
+export function coverageText({ coverage, unread, passages, seen_by_model: seen }) {
   if (!seen) return "";
   const share = coverage >= 1 ? "all" : coverage < 0.01 ? "under 1%" : `${Math.min(Math.round(coverage * 100), 99)}%`;
-  return `The model saw ${share} of the ${unread ? "pages read by then" : "text"}`;
+  return `The model saw ${share} of the ${unread ? "pages read by then" : passages[0]?.source ? "sources" : "text"}`;
 }
 
 /** @param {Quote} quote @param {number} [number] */
 function quoteButton(quote, number) {
+  const { source } = quote;
+  const words = Object.assign(fromHost("span", quote.html), { className: "words" });
+  const origin =
+    source &&
+    element(
+      "span",
+      { className: "origin" },
+      element("bdi", {}, source.title),
+      element("span", {}, whereAndWhen(source)),
+    );
   return element(
     "button",
     { type: "button", className: "quote", title: "Show in the page", onclick: () => send({ type: "show", quote }) },
     number !== undefined && element("span", { className: "number" }, String(number)),
-    Object.assign(fromHost("span", quote.html), { className: "words" }),
+    origin ? element("span", { className: "cited" }, origin, words) : words,
     quote.page !== null && element("span", { className: "page" }, `p. ${quote.page_label}`),
   );
 }

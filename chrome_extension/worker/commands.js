@@ -1,13 +1,17 @@
 // Carries out what a panel asks for.
 import { attach, detach, openInReader, readScreenshots } from "./attachments.js";
 import { passageGone, showInPage, showInViewer } from "./citations.js";
+import { request } from "./host.js";
 import { checkHost, getModel, stopDownload } from "./model.js";
-import { prepareForTyping } from "./prepare.js";
+import { openBeside } from "./opened-tabs.js";
+import { loadModels, prepareForTyping } from "./prepare.js";
 import { asProblem, Failure } from "./problems.js";
 import { keepReading, readPages, stopReading } from "./reader.js";
+import { parse, retryLast, sendLine } from "./scopes.js";
 import { conversations, hasMoved, hostState, restored, save } from "./state.js";
 import { passwords, requestAbout } from "./subject.js";
-import { ask, askAgain, retry, stop, summarize } from "./turns.js";
+import { ask, askAgain, stop, summarize } from "./turns.js";
+import { runTask, takeToWeb, trails } from "./web.js";
 
 /** @import {Command, Conversation, Quote, Update} from "../types.js" */
 /**
@@ -27,12 +31,30 @@ export async function carryOut(tabId, command, asker) {
   switch (command.type) {
     case "summarize":
       return summarize(tabId, command.length);
-    case "ask":
-      return ask(tabId, command.question, command.mode);
+    case "ask": {
+      const { question, mode, scope: chosen, task } = command;
+      if (task) return runTask(tabId, { question, chosen }, task);
+      return mode ? ask(tabId, { question, mode }) : sendLine(tabId, { question, chosen });
+    }
+    case "preview": {
+      const { line, scope: chosen } = command;
+      const meaning = await parse(line, chosen).catch(() => null); // sending the line reports what is wrong
+      return meaning && asker.reply({ type: "preview", line, chosen, meaning });
+    }
+    case "to-web":
+      return takeToWeb(tabId, command);
+    case "ask-about":
+      attach(await tab(), { kind: "result", name: command.name, url: command.url });
+      return summarize(tabId);
+    case "open":
+      return openWithAnswers(tabId, command.url);
+    case "clear-caches":
+      await request({ type: "clear_caches" });
+      return asker.reply({ type: "toast", text: "Cached pages and searches are cleared." });
     case "ask-again":
       return askAgain(tabId, command.mode, command.turnId);
     case "typing":
-      return prepareForTyping(tabId);
+      return command.scope === "page" ? prepareForTyping(tabId) : loadModels();
     case "stop":
       return stop(tabId);
     case "check-host":
@@ -92,6 +114,19 @@ async function answerCall(tabId, conversation, { documentKey, request }) {
   return requestAbout(tabId, conversation, request, new AbortController());
 }
 
+/** The new tab starts with the finished web answers, so that they stay beside their source. @param {number} tabId @param {string} url */
+async function openWithAnswers(tabId, url) {
+  const from = conversations.get(tabId);
+  const opened = await openBeside(tabId, url, true);
+  const turns = from?.turns.filter(({ scope, state }) => scope === "web" && state === "done") ?? [];
+  if (!from || !turns.length) return;
+  /** @type {Conversation} */
+  const conversation = { url: url.split("#")[0], title: undefined, document: null, turns, selection: null };
+  conversations.set(opened, conversation);
+  trails.set(conversation, trails.get(from) ?? {});
+  save(opened);
+}
+
 /** @param {number} tabId */
 function readAgain(tabId) {
   return conversations.get(tabId)?.document?.needs_vision && readPages(tabId);
@@ -99,11 +134,12 @@ function readAgain(tabId) {
 
 /** @param {number} tabId @param {Conversation | undefined} conversation */
 function tryAgain(tabId, conversation) {
-  return conversation?.showsReader ? openInReader(tabId, conversation) : retry(tabId);
+  return conversation?.showsReader ? openInReader(tabId, conversation) : retryLast(tabId);
 }
 
 /** @param {number} tabId @param {Conversation} conversation @param {Quote} quote @param {Asker} asker */
 async function show(tabId, conversation, quote, { reply, toWideReader }) {
+  if (quote.source || (quote.link && !quote.page)) return openWithAnswers(tabId, quote.link ?? "");
   if (!quote.page) {
     if (conversation.attachment) throw new Failure("passage_gone", "That passage is in the file, which no tab shows.");
     return showInPage(tabId, quote);

@@ -10,14 +10,15 @@ export async function checkHost() {
   try {
     const status = await request({ type: "status" });
     Object.assign(hostState, { model: status.model, hasVision: status.has_vision, problem: null });
+    Object.assign(hostState, { searchEnabled: status.search_enabled, ocrEverything: status.ocr_everything });
   } catch (error) {
     Object.assign(hostState, { model: null, problem: asProblem(error) });
   }
   announce();
 }
 
-/** @param {"chat" | "vision"} kind */
-export async function getModel(kind) {
+/** @param {"chat" | "vision"} kind @param {string} [name] This very model. */
+export async function getModel(kind, name) {
   if (download) return;
   download = new AbortController();
   const { signal } = download;
@@ -27,9 +28,9 @@ export async function getModel(kind) {
     announce();
   }
   const wanted = kind === "chat" ? "the best model for this machine" : "the vision model";
-  onReply({ stage: "downloading", message: `Looking for ${wanted}`, fraction: null });
+  onReply({ stage: "downloading", message: `Looking for ${name ?? wanted}`, fraction: null });
   try {
-    await request({ type: "get_model", kind }, { signal, onReply });
+    await request({ type: "get_model", kind, name }, { signal, onReply });
   } catch (error) {
     if (!signal.aborted) hostState.downloadProblem = asProblem(error);
   }

@@ -46,6 +46,7 @@ export async function addPanel(port) {
   if (conversations.get(tab.id)?.url !== tab.url) detach(tab.id);
   const conversation = conversations.get(tab.id);
   const isUnderWay = conversation?.document || conversation?.reading;
+  if (conversation?.turns.at(-1)?.scope && !hasMoved(conversation, tab)) return;
   if (!conversation || !isUnderWay || hasMoved(conversation, tab)) await summarize(tab.id);
 }
 

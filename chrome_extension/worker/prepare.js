@@ -1,6 +1,6 @@
 // Lets the host use the time before a question: it loads its models and reads the page's opening.
 import { request } from "./host.js";
-import { conversationFor, conversations, earlierTurns } from "./state.js";
+import { conversationFor, conversations, earlierTurns, hostState } from "./state.js";
 import { openSubject, requestAbout } from "./subject.js";
 
 /** @type {{tabId: number, state: string, controller: AbortController} | null} */
@@ -29,6 +29,7 @@ export async function prepareForTyping(tabId) {
   const tab = await chrome.tabs.get(tabId);
   const known = conversations.get(tabId);
   if (known && !known.attachment && known.url !== tab.url) return loadModels();
+  if (hostState.ocrEverything && !known?.document) return loadModels(); // screenshots would scroll the page
   const conversation = conversationFor(tabId, tab);
   if (!conversation.document && !conversation.attachment && !conversation.turns.length) {
     await openSubject(tabId, conversation, new AbortController().signal).catch(() => {});

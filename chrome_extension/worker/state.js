@@ -5,7 +5,15 @@
 /** @type {Map<number, Conversation>} */
 export const conversations = new Map();
 /** @type {HostState} */
-export const hostState = { model: null, hasVision: false, problem: null, download: null, downloadProblem: null };
+export const hostState = {
+  model: null,
+  hasVision: false,
+  searchEnabled: true,
+  ocrEverything: false,
+  problem: null,
+  download: null,
+  downloadProblem: null,
+};
 export const changes = new EventTarget();
 
 // Session storage is memory only, and outlives this worker.
@@ -50,9 +58,17 @@ export function conversationFor(tabId, tab) {
   return Object.assign(conversation, { url, title });
 }
 
+/** For a turn that is not about the page: a conversation that has such turns goes on wherever its tab goes. @param {number} tabId */
+export async function conversationBeside(tabId) {
+  const tab = await chrome.tabs.get(tabId);
+  const known = conversations.get(tabId);
+  const conversation = known?.turns.some(({ scope }) => scope) ? known : conversationFor(tabId, tab);
+  return Object.assign(conversation, { showsReader: false });
+}
+
 /** The turns as the host takes them. @param {Turn[]} turns */
 export function earlierTurns(turns) {
-  const answered = turns.filter(({ state, answer }) => state === "done" && !answer?.not_found);
+  const answered = turns.filter(({ state, answer }) => state === "done" && answer && !answer.not_found);
   return answered.map((turn) => ({ question: turn.question, answer: turn.answer?.text ?? "" }));
 }
 

@@ -27,6 +27,11 @@ export async function openSubject(tabId, conversation, signal, hostLostIt = fals
   const { attachment, document: known } = conversation;
   if (attachment) {
     if (known && !hostLostIt) return known;
+    if (attachment.kind === "result") {
+      const message = { type: "open_link", url: attachment.url, private: (await chrome.tabs.get(tabId)).incognito };
+      conversation.document = /** @type {ReadDocument} */ ((await request(message, { signal })).document);
+      return conversation.document;
+    }
     const { content, notice } = await contentOf(tabId, conversation, attachment, signal);
     const url = attachment.kind === "link" && /^(http|file)/.test(attachment.url) ? attachment.url : attachment.name;
     const fields = { url, media_type: "", only_paged: attachment.kind !== "file" };
@@ -41,10 +46,26 @@ export async function openSubject(tabId, conversation, signal, hostLostIt = fals
   if (known?.pages && conversation.loadedAt === loadedAt && !hostLostIt) return known;
   const url = conversation.url ?? address; // the browser never tells a `blob:` tab's address
   const content = await tabContent(tabId, url, type, signal);
-  const read = await upload(tabId, conversation, content, { url, media_type: content.type }, signal);
-  conversation.loadedAt = loadedAt;
-  conversation.captureNotice = loading ? "The page was still loading, so its end may be missing." : "";
+  let notice = loading ? "The page was still loading, so its end may be missing." : "";
+  let read = await upload(tabId, conversation, content, { url, media_type: content.type, on_screen: true }, signal);
+  // The host takes no HTML while `fetch.ocr_everything` is set.
+  if (!read) {
+    const shots = await screenshotsOf(tabId, conversation, signal);
+    read = await upload(tabId, conversation, shots.content, { url, media_type: "", private: true }, signal);
+    notice = shots.notice;
+  }
+  Object.assign(conversation, { loadedAt, captureNotice: notice });
   return read;
+}
+
+/**
+ * Opens what a tab shows, or its conversation's attachment, and changes no conversation's page.
+ * @param {number} tabId @param {AbortSignal} signal @param {Conversation} [own]
+ */
+export async function openAside(tabId, signal, own) {
+  if (own?.attachment) return openSubject(tabId, own, signal, true);
+  const { url, title } = await chrome.tabs.get(tabId);
+  return openSubject(tabId, { url, title, document: null, turns: [], selection: null }, signal);
 }
 
 /**
@@ -78,7 +99,7 @@ export async function requestAbout(tabId, conversation, message, { signal, onRep
  */
 async function upload(tabId, conversation, content, fields, signal) {
   const isPrivate = (await chrome.tabs.get(tabId)).incognito || conversation.attachment?.kind === "screenshots";
-  const message = { type: "read", ...fields, password: passwords.get(conversation), private: isPrivate };
+  const message = { type: "read", password: passwords.get(conversation), private: isPrivate, ...fields };
   conversation.document = /** @type {ReadDocument} */ ((await request(message, { signal, upload: content })).document);
   return conversation.document;
 }
@@ -93,18 +114,25 @@ async function contentOf(tabId, conversation, attachment, signal) {
     }
     // The tab may show something else by now.
     if (conversation.document || (await chrome.tabs.get(tabId)).url !== conversation.url) throw fileGone();
-    /** @param {number} fraction */
-    function onProgress(fraction) {
-      const progress = { stage: "reading", message: "Taking screenshots", fraction };
-      if (conversation.reading?.state === "working") conversation.reading.progress = progress;
-      announce();
-    }
-    // One at a time: a cancelled run still has to scroll back.
-    const { picture, cutShort } = await navigator.locks.request("screen", () => photograph(tabId, signal, onProgress));
-    return { content: picture, notice: cutShort ? "The screenshots stop before the end of the page." : "" };
+    return screenshotsOf(tabId, conversation, signal);
   }
   // An earlier attempt fails if its own job is stopped, which must not fail this one.
   const content = contents.get(attachment)?.catch(obtain) ?? obtain();
   contents.set(attachment, content);
   return content;
+}
+
+/** @param {number} tabId @param {Conversation} conversation @param {AbortSignal} signal */
+async function screenshotsOf(tabId, conversation, signal) {
+  /** @param {number} fraction */
+  function onProgress(fraction) {
+    const progress = { stage: "reading", message: "Taking screenshots", fraction };
+    if (conversation.reading?.state === "working") conversation.reading.progress = progress;
+    const turn = conversation.turns.at(-1);
+    if (turn?.state === "working") turn.progress = progress;
+    announce();
+  }
+  // One at a time: a cancelled run still has to scroll back.
+  const { picture, cutShort } = await navigator.locks.request("screen", () => photograph(tabId, signal, onProgress));
+  return { content: picture, notice: cutShort ? "The screenshots stop before the end of the page." : "" };
 }

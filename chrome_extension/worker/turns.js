@@ -6,7 +6,7 @@ import { keepReading } from "./reader.js";
 import { announce, conversationFor, conversations, earlierTurns, save } from "./state.js";
 import { openSubject, requestAbout } from "./subject.js";
 
-/** @import {Conversation, Length, Mode, SelectedText, Turn} from "../types.js" */
+/** @import {Asked, Conversation, Length, Mode, Turn} from "../types.js" */
 /** @typedef {{tabId: number, conversation: Conversation, turn: Turn, signal: AbortSignal}} Job */
 
 /** @type {Map<number, {turn: Turn, controller: AbortController}>} */
@@ -32,14 +32,15 @@ export async function summarize(tabId, length) {
   });
 }
 
-/** @param {number} tabId @param {string} question @param {Mode} [mode] @param {SelectedText | null} [about] */
-export async function ask(tabId, question, mode, about) {
+/** @param {number} tabId @param {Asked} asked */
+export async function ask(tabId, asked) {
+  const { question, mode, selection: about } = asked;
   stopSummaries();
   const conversation = conversationFor(tabId, await chrome.tabs.get(tabId));
   conversation.showsReader = false;
   const selection = about === undefined ? conversation.selection : about;
   const earlier = earlierTurns(conversation.turns.filter((turn) => !mode || turn.question !== question));
-  await run(tabId, conversation, { question, selection, mode }, async (job) => {
+  await run(tabId, conversation, { ...asked, selection }, async (job) => {
     await readTab(job);
     await stream(job, { type: "ask", question, earlier, selection, mode });
   });
@@ -52,13 +53,14 @@ export async function retry(tabId) {
   if (!last?.question || last.state === "done")
     return summarize(tabId, last?.state === "done" ? undefined : last?.length);
   turns.pop();
-  return ask(tabId, last.question, last.mode, last.selection);
+  return ask(tabId, { question: last.question, mode: last.mode, selection: last.selection });
 }
 
 /** Answers a turn's question again in another way; by default, the last turn's. @param {number} tabId @param {Mode} mode @param {string} [turnId] */
 export async function askAgain(tabId, mode, turnId) {
-  const turn = conversations.get(tabId)?.turns.findLast(({ id }) => id === (turnId ?? id));
-  return turn?.question ? ask(tabId, turn.question, mode, turn.selection) : summarize(tabId, "everything");
+  const turn = conversations.get(tabId)?.turns.findLast(({ id, scope }) => (turnId ? id === turnId : !scope));
+  if (!turn?.question) return summarize(tabId, "everything");
+  return ask(tabId, { question: turn.question, mode, selection: turn.selection });
 }
 
 /** A summary gives way to whatever the user asks for next. @param {number} [onlyTab] */
@@ -77,15 +79,15 @@ export function stop(tabId) {
 
 /**
  * @param {number} tabId @param {Conversation} conversation
- * @param {Pick<Turn, "question" | "selection" | "mode" | "length">} asked
+ * @param {Pick<Turn, "question" | "selection"> & Partial<Turn>} asked
  * @param {(job: Job) => Promise<void>} work
  */
-async function run(tabId, conversation, asked, work) {
+export async function run(tabId, conversation, asked, work) {
   stop(tabId);
   stopPreparingOthers(tabId);
   const progress = {
     stage: "reading",
-    message: conversation.attachment ? "Reading" : "Reading this tab",
+    message: asked.scope ? "Starting" : conversation.attachment ? "Reading" : "Reading this tab",
     fraction: null,
   };
   /** @type {Turn} */
@@ -102,7 +104,7 @@ async function run(tabId, conversation, asked, work) {
   }
   if (running.get(tabId)?.turn === turn) running.delete(tabId);
   save(tabId);
-  if (turn.state === "done") {
+  if (turn.state === "done" && !asked.scope) {
     prepare(tabId);
     keepReading(tabId, conversation);
   }
@@ -124,7 +126,7 @@ async function stream(job, message) {
 }
 
 /** @param {Turn} turn @returns {(reply: any) => void} */
-function recorderFor(turn) {
+export function recorderFor(turn) {
   return (reply) => {
     if (reply.type === "progress") update(turn, { progress: reply });
     else if (reply.type === "sources") update(turn, { sources: reply });
@@ -135,7 +137,7 @@ function recorderFor(turn) {
 }
 
 /** @param {Turn} turn @param {Partial<Turn>} change */
-function update(turn, change) {
+export function update(turn, change) {
   if (turn.state !== "working") return;
   Object.assign(turn, change);
   announce();

@@ -1,7 +1,7 @@
 """Documents and answers in the shape that the panel shows."""
 
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import aclosing
 from dataclasses import asdict
 from typing import Any
@@ -29,6 +29,7 @@ from native_host.retrieval.passages import Sentence
 from native_host.retrieval.words import words
 
 Reply = dict[str, Any]
+Quoting = Callable[[Sentence, str], Reply]
 # Each update renders the whole answer again, so a fast model's tokens are shown in groups.
 _SECONDS_BETWEEN_UPDATES = 0.04
 _MOST_PASSAGES_LISTED = 80
@@ -36,10 +37,6 @@ _MOST_PASSAGES_LISTED = 80
 
 def progress_reply(progress: Progress) -> Reply:
     return {"type": "progress"} | asdict(progress)
-
-
-def key_sentences_reply(event: KeySentences) -> Reply:
-    return {"type": "key_sentences", "quotes": [_quote(passage.sentences[0]) for passage in event.passages]}
 
 
 def document_view(opened: Opened) -> Reply:
@@ -58,48 +55,65 @@ def document_view(opened: Opened) -> Reply:
     }
 
 
-async def answer_replies(opened: Opened, events: AsyncGenerator[AnswerEvent]) -> AsyncGenerator[Reply]:
-    answer = _Answer()
-    updated = 0.0
+async def answer_replies(
+    opened: Opened | None, events: AsyncGenerator[AnswerEvent], quote: Quoting | None = None
+) -> AsyncGenerator[Reply]:
+    view = AnswerView(quote or quote_view)
     async with aclosing(events):
         async for event in events:
-            match event:
-                case Progress():
-                    yield progress_reply(event)
-                case KeySentences():
-                    yield key_sentences_reply(event)
-                case BestPassage(passage):
-                    yield {"type": "best_passage", "quote": _quote(passage.sentences[0], passage.own_text)}
-                case Sources():
-                    yield _sources_reply(event)
-                    if event.documents[0].pages:
-                        yield {"type": "document", "document": document_view(opened)}
-                case Done():
-                    yield answer.reply()
-                    yield {"type": "done", "cut_short": event.cut_short}
-                case _:
-                    answer = _Answer() if isinstance(event, Restart) else answer
-                    answer.add(event)
-                    if not isinstance(event, Text | Draft) or time.monotonic() - updated > _SECONDS_BETWEEN_UPDATES:
-                        updated = time.monotonic()
-                        yield answer.reply()
+            for reply in view.replies(event):
+                yield reply
+            if opened and isinstance(event, Sources) and event.documents[0].pages:
+                yield {"type": "document", "document": document_view(opened)}
 
 
-def _sources_reply(sources: Sources) -> Reply:
-    passages = sources.pack.passages[:_MOST_PASSAGES_LISTED]
-    return {
-        "type": "sources",
-        "coverage": sources.pack.coverage,
-        "passages": [_quote(passage.sentences[0], passage.own_text) for passage in passages],
-        "unread": name_pages(sources.documents[0].pending),
-        "seen_by_model": sources.seen_by_model,
-    }
+class AnswerView:
+    """Turns the events of one answer into replies."""
+
+    def __init__(self, quote: Quoting) -> None:
+        self.is_done = False
+        self._quote = quote
+        self._answer = _Answer(quote)
+        self._updated = 0.0
+
+    def replies(self, event: AnswerEvent) -> Iterator[Reply]:
+        match event:
+            case Progress():
+                yield progress_reply(event)
+            case KeySentences(passages):
+                yield {"type": "key_sentences", "quotes": [self._quote(each.sentences[0], "") for each in passages]}
+            case BestPassage(passage):
+                yield {"type": "best_passage", "quote": self._quote(passage.sentences[0], passage.own_text)}
+            case Sources():
+                yield self._sources_reply(event)
+            case Done():
+                self.is_done = True
+                yield self._answer.reply()
+                yield {"type": "done", "cut_short": event.cut_short}
+            case _:
+                if isinstance(event, Restart):
+                    self._answer = _Answer(self._quote)
+                self._answer.add(event)
+                if not isinstance(event, Text | Draft) or time.monotonic() - self._updated > _SECONDS_BETWEEN_UPDATES:
+                    self._updated = time.monotonic()
+                    yield self._answer.reply()
+
+    def _sources_reply(self, sources: Sources) -> Reply:
+        passages = sources.pack.passages[:_MOST_PASSAGES_LISTED]
+        return {
+            "type": "sources",
+            "coverage": sources.pack.coverage,
+            "passages": [self._quote(passage.sentences[0], passage.own_text) for passage in passages],
+            "unread": name_pages(sources.documents[0].pending) if len(sources.documents) == 1 else "",
+            "seen_by_model": sources.seen_by_model,
+        }
 
 
 class _Answer:
     """Numbers each quoted sentence in the order that the answer first cites it."""
 
-    def __init__(self) -> None:
+    def __init__(self, quote: Quoting) -> None:
+        self._quote = quote
         self._marked = self._draft = ""
         self._is_background = self._not_found = False
         self._numbers: dict[Sentence, int] = {}
@@ -122,11 +136,11 @@ class _Answer:
     def _mark(self, event: Claim) -> None:
         for citation in event.citations:
             if citation.sentence not in self._numbers:
-                self._quotes.append(_quote(citation.sentence))
+                self._quotes.append(self._quote(citation.sentence, ""))
                 self._numbers[citation.sentence] = len(self._quotes)
             self._marked += citation_mark(self._numbers[citation.sentence])
         if not event.citations:
-            self._closest.append(_quote(event.closest) if event.closest else None)
+            self._closest.append(self._quote(event.closest, "") if event.closest else None)
             self._marked += unsupported_mark(len(self._closest))
 
     def reply(self) -> Reply:
@@ -142,7 +156,7 @@ class _Answer:
         }
 
 
-def _quote(first: Sentence, text: str = "") -> Reply:
+def quote_view(first: Sentence, text: str = "") -> Reply:
     """`find` is the text as the page has it, with a line break for each formula, which is drawn and not spelled."""
     text, block = text or first.text, first.block
     is_code = block.kind == "code"

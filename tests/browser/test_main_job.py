@@ -39,7 +39,8 @@ def test_key_sentences_come_first_and_a_question_interrupts_the_summary(browser,
     assert model.abandoned.wait(10)
     expect(panel.locator("article").first).to_contain_text("Stopped")
     finished(ask(panel, "And in winter?"))
-    assert [each["content"] for each in model.bodies[2]["messages"][1:3]] == ["How do bees talk?", BEES[2]]
+    asked, answered = (each["content"] for each in model.bodies[2]["messages"][1:3])
+    assert (asked.split("\n\n")[-1], answered) == ("How do bees talk?", BEES[2])  # after the page's opening
 
 
 def test_an_answer_streams_and_stop_keeps_what_came(browser, site, model):
@@ -56,9 +57,11 @@ def test_an_answer_streams_and_stop_keeps_what_came(browser, site, model):
 
 def test_markdown_is_typeset_and_hostile_text_stays_text(browser, site, model):
     markup = f"<img src={site.url}/a> ![b]({site.url}/b)"
-    model.scripts = [f"{BEES[0]} They fly to Mars.\n\n| a |\n|---|\n| `b` |\n\n$$\\frac{{1}}{{2}}$$\n\n{markup}"]
+    reply = f"{BEES[0]} They fly to Mars.\n\n| a |\n|---|\n| `b` |\n\n$$\\frac{{1}}{{2}}$$\n\n{markup}"
+    model.scripts = [BEES[0], reply]
     panel = browser.summarize(site.add("/", bees_page().replace("<title>", "<title>&lt;b&gt;")))
-    answer = answer_of(summary(panel))
+    summary(panel)
+    answer = answer_of(finished(ask(panel, "How large is a colony?")))
     expect(answer.locator("td code")).to_have_text("b")
     numerator, denominator = (each.bounding_box() for each in answer.locator("mfrac mn").all())
     assert numerator["y"] < denominator["y"]
