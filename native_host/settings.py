@@ -227,7 +227,9 @@ class HistorySettings(_Section):
 
 class LibrarySettings(_Section):
     enabled: bool = Field(default=True, description="Keep the text of what you ask about, to search it later.")
-    max_megabytes: float = Field(default=500, gt=0, le=10**6, description="Disk space for the library; the oldest go first.")
+    max_megabytes: float = Field(
+        default=500, gt=0, le=10**6, description="Disk space for the library; the oldest go first."
+    )
 
 
 class PrivacySettings(_Section):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from native_host import __version__, framing, paths
+from native_host import __version__, framing, paths, settings
 from tests.support.documents import BEES, FACT, QUESTION, bees_page, long_page
 from tests.support.programs import wait_for
 from tests.support.servers import hangs
@@ -68,6 +68,14 @@ def test_a_url_names_the_upload_and_is_never_opened(host):
     assert reply["error"]["code"] == "no_text"
 
 
-def test_nothing_of_a_web_page_reaches_the_disk(host, model, home):
-    host.call(type="ask", document=host.read(long_page().encode())["key"], question=QUESTION)
-    assert {file.name for file in home.rglob("*")} <= {"settings.toml", "settings.lock", "reading-speeds.json"}
+def test_a_web_page_reaches_the_disk_only_once_asked_about_with_history_or_library_on(host, model, home):
+    def written():
+        return {file.name for file in home.rglob("*")} - {"settings.toml", "settings.lock", "reading-speeds.json"}
+
+    key = host.read(long_page().encode())["key"]
+    assert not written()
+    for value, files in (("false", set()), ("true", {"history.sqlite3"})):
+        settings.store("history.enabled", value)
+        settings.store("library.enabled", value)
+        host.call(type="ask", document=key, question=QUESTION)
+        assert written() == files

@@ -7,6 +7,7 @@ from typing import Any
 
 from native_host import settings
 from native_host.cli.answers import print_answer
+from native_host.cli.history import recorded
 from native_host.cli.reading import open_searchable
 from native_host.cli.running import print_json, report, showing_progress
 from native_host.jobs import ask as ask_job
@@ -16,6 +17,7 @@ from native_host.jobs.embedding import embed
 from native_host.jobs.prepare import load_models
 from native_host.jobs.question import Question
 from native_host.jobs.read import Shelf
+from native_host.jobs.recording import Recording, new_id
 from native_host.jobs.summary_plan import Length
 from native_host.languages import system_language
 from native_host.llm.model import Model
@@ -26,7 +28,10 @@ from native_host.source import ReadOptions
 async def summarize(source: str, options: ReadOptions, length: Length | None, *, as_json: bool) -> bool:
     try:
         async with _job(source, options, lambda model, now: model.read_ahead(now.model)) as job:
-            answer = await print_answer(summarize_job.summarize(job, length, system_language()), quiet=as_json)
+            events = summarize_job.summarize(job, length, system_language())
+            answer = await print_answer(
+                recorded(Recording(job.settings, None, subject=job.subject), events), quiet=as_json
+            )
     except Exception as error:
         report(error, source, as_json=as_json)
         return False
@@ -38,7 +43,7 @@ async def summarize(source: str, options: ReadOptions, length: Length | None, *,
 async def ask(
     source: str, options: ReadOptions, questions: Iterable[Question], *, as_json: bool, pack_only: bool
 ) -> bool:
-    succeeded = True
+    succeeded, conversation = True, new_id()
     try:
         async with _job(source, options, None if pack_only else load_models) as job:
             for nth, question in enumerate(questions):
@@ -46,6 +51,8 @@ async def ask(
                     print()
                 try:
                     events = ask_job.ask(job, question, pack_only=pack_only)
+                    recording = Recording(job.settings, question.text, subject=job.subject, conversation=conversation)
+                    events = events if pack_only else recorded(recording, events)
                     answer = await print_answer(events, quiet=as_json or pack_only)
                     if as_json:
                         print_json({"question": question.text} | answer.as_json())

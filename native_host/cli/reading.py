@@ -82,7 +82,7 @@ async def read(
                 if result["notice"]:
                     note(f"{name}: {result['notice']}")
                 if folder:
-                    result["file"] = str(_save(result["markdown"], document.markdown_name, folder))
+                    result["file"] = str(save_markdown(result["markdown"], document.markdown_name, folder))
                 if as_json:
                     print_json(result)
                 else:
@@ -98,7 +98,7 @@ async def clear_cache() -> None:
     clear_caches()
 
 
-def _save(markdown: str, stem: str, folder: Path) -> Path:
+def save_markdown(markdown: str, stem: str, folder: Path) -> Path:
     """Never overwrites: the file in the way may be the source itself, or a copy with the user's notes."""
     folder.mkdir(parents=True, exist_ok=True)
     content = f"{markdown}\n".encode()

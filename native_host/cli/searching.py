@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from native_host import settings
 from native_host.cli.answers import print_answer
+from native_host.cli.history import recorded
 from native_host.cli.running import note, print_json, report
 from native_host.errors import SearchBlockedError
 from native_host.jobs import search as search_job
@@ -13,6 +14,7 @@ from native_host.jobs import search_events as events
 from native_host.jobs.commands import web_search
 from native_host.jobs.events import AnswerEvent
 from native_host.jobs.read import Shelf
+from native_host.jobs.recording import Recording
 from native_host.jobs.results import Answer
 from native_host.jobs.web import Web
 from native_host.jobs.web_results import WebRecord
@@ -96,7 +98,8 @@ async def search(question: str, *, as_json: bool, pack_only: bool, verbose: bool
         aclosing(Web(shelf, model, command_line=True)) as web,
     ):
         try:
-            job = search_job.search(web, settings.load(), request)
+            job = search_job.search(web, now := settings.load(), request)
+            job = job if pack_only else recorded(Recording(now, question, "web"), job)
             answer = await print_answer(findings.answer_events(job), quiet=as_json or pack_only, prefix=None)
         except Exception as error:
             way_round = {"browser_url": error.browser_url} if isinstance(error, SearchBlockedError) else {}

@@ -64,6 +64,11 @@ class Done:
     total_s: float
     cut_short: bool = False
 
+    def after(self, spent: float) -> "Done":
+        """With the seconds that came before the answer step counted in."""
+        first = None if self.first_token_s is None else spent + self.first_token_s
+        return Done(first, spent + self.total_s, self.cut_short)
+
 
 Writing = Text | Claim | Draft | Restart | Background | NotFound
 AnswerEvent = Progress | KeySentences | BestPassage | Sources | Writing | Done

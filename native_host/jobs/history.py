@@ -6,7 +6,7 @@ from functools import partial
 from sqlite3 import Connection
 from typing import TypeVar
 
-from native_host.errors import BadRequestError
+from native_host.errors import BadRequestError, StoreError
 from native_host.jobs.read import clear_caches
 from native_host.jobs.recording import abandon
 from native_host.store import conversations, database, library, page_cache, web_cache
@@ -33,6 +33,15 @@ async def list_documents(search: str = "") -> list[library.Entry]:
     words = search.casefold().split()
     entries = await _read(library.entries)
     return [each for each in entries if all(word in f"{each.title} {each.address}".casefold() for word in words)]
+
+
+def entry_json(entry: library.Entry) -> dict[str, object]:
+    return {"address": entry.address, "title": entry.title, "time": entry.time, "bytes": entry.bytes}
+
+
+async def knows(name: str) -> bool:
+    address = address_of(name)
+    return await _read(lambda each: bool(library.entry(each, address)) or address in conversations.addresses(each))
 
 
 async def load(conversation: str) -> Conversation:
@@ -68,7 +77,9 @@ async def delete_conversation(conversation: str, *, keep_library: bool = False) 
         orphans = asked_about - conversations.subjects(connection)
         count = _delete_pages(connection, orphans)
         in_use = conversations.addresses(connection)
-        unused = [each for each in sources if each.address not in in_use and not library.entry(connection, each.address)]
+        unused = [
+            each for each in sources if each.address not in in_use and not library.entry(connection, each.address)
+        ]
         page_cache.forget(each.fingerprint for each in unused)
         web_cache.forget(each.address for each in unused)
         return count
@@ -127,9 +138,14 @@ def _delete(delete: Callable[[Connection], int]) -> Deleted:
         documents = delete(connection)
         library.purge_index(connection)
         gone = before - conversations.count(connection)
-    database.scrub()
-    damaged = ", ".join(map(str, database.set_aside_files()))
-    return Deleted(gone, documents, damaged and f"A damaged copy may still hold this text. Delete it yourself: {damaged}")
+    notices = [
+        f"The damaged {file} may still hold this text: delete it yourself." for file in database.set_aside_files()
+    ]
+    try:
+        database.scrub()
+    except StoreError as error:
+        notices.append(f"Traces of the text may stay in the file until the next deletion. {error}")
+    return Deleted(gone, documents, " ".join(notices))
 
 
 def _delete_pages(connection: Connection, addresses: set[str]) -> int:

@@ -6,12 +6,13 @@ from contextlib import aclosing
 from dataclasses import replace
 from datetime import date
 from functools import partial
+from time import perf_counter
 
 from native_host.document import Document
 from native_host.errors import BadRequestError, LibraryOffError, NothingFoundError
 from native_host.jobs.answer import Answering
 from native_host.jobs.ask import ask
-from native_host.jobs.events import AnswerEvent, Claim, Sources, Step, Text
+from native_host.jobs.events import AnswerEvent, Claim, Done, Sources, Step, Text
 from native_host.jobs.pages import PageReader
 from native_host.jobs.points import as_markdown
 from native_host.jobs.question import Question
@@ -35,7 +36,8 @@ _SHARE_OF_BEST_MATCH = 0.75
 _ASKS_WHERE = re.compile(
     r"(?:where|(?:in |on )?(?:which|what) \w+) (?:did|have|had|was it(?: that)?) I (?:read|seen?|c[oa]me across)"
     r"(?: something)?(?: about| of| that)?|^(?:which|what) (?:page|article|paper|document|site|pdf) "
-    r"(?:was about|mention\w*|talk\w* about)|wo habe ich(?: etwas)?(?: über| von)?(?=.*gelesen)|(?<=\w) gelesen(?=\W*$)"
+    r"(?:was about|mention\w*|talk\w* about)"
+    r"|wo habe ich(?: etwas)?(?: über| von)?(?=.*gelesen)|(?<=\w) gelesen(?=\W*$)"
     r"|dónde (?:leí|he leído)(?: sobre)?|où ai-je lu(?: sur)?|onde (?:eu )?li\b(?: sobre)?|dove ho letto(?: di)?"
     r"|где я (?:про)?читала?(?: про| об?\b)?|أين قرأت(?: عن)?|我在哪[里裡儿]?[读讀看][到过過]+(?:关于|關於)?|どこで読\w*",
     re.IGNORECASE,
@@ -66,6 +68,7 @@ async def ask_library(
         raise LibraryOffError("The library is off. Turn it on with `sidelight config set library.enabled true`.")
     if not (question := one_line(question)):
         raise BadRequestError("The question is empty.")
+    started = perf_counter()
     topic, asks_where = _ASKS_WHERE.subn(" ", question)
     asked = [turn.question for turn in earlier if turn.question]
     if asked and follows_on(topic) and not (asks_where and terms(topic)):
@@ -75,12 +78,14 @@ async def ask_library(
         raise NothingFoundError(_NOTHING)
     job = Answering(Subject([document for _, document in found], reader, patient=False), model, settings)
     entries = {entry.address: entry for entry, _ in found}
+    spent = perf_counter() - started
     if asks_where:
         events = job.run(partial(_places, one_line(topic), entries))
     else:
         events = ask(job, Question(question, earlier, mode="found"), pack_only=pack_only)
     async with aclosing(events):
         async for event in events:
+            event = event.after(spent) if isinstance(event, Done) else event
             yield _of_whole_documents(event, entries) if isinstance(event, Sources) else event
 
 
@@ -115,5 +120,7 @@ async def _places(topic: str, entries: dict[str, library.Entry], job: Answering)
     for n, (address, hit) in enumerate(places.items(), start=1):
         sentence = max(hit.passage.sentences, key=lambda each: (each.block.kind != "heading", match(each.text)))
         entry, lead = entries[address], "\n" * (n > 1) + "- " * (len(places) > 1)
-        yield Text(f"{lead}**{escape_inline(entry.title)}** ({date.fromtimestamp(entry.time)}): “{as_markdown(sentence)}”")
+        yield Text(
+            f"{lead}**{escape_inline(entry.title)}** ({date.fromtimestamp(entry.time)}): “{as_markdown(sentence)}”"
+        )
         yield Claim(sentence.text, (Citation(n, sentence),))

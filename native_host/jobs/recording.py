@@ -22,6 +22,8 @@ from ocr.text import clean, one_line
 
 Event = TypeVar("Event")
 _under_way: set["Recording"] = set()
+_secret_conversations: set[str] = set()
+"""Those that asked about a private source: any later turn may repeat its words."""
 
 
 def new_id() -> str:
@@ -34,8 +36,9 @@ class Recording:
     question: str | None
     """None for a summary."""
     scope: Scope = "page"
+    """The sources of `page`, which the user chose, go into the library."""
     subject: Subject | None = None
-    """What the user asked about. Only this goes into the library."""
+    """Without one, the sources are those that the pack draws on."""
     selection: str = ""
     conversation: str = field(default_factory=new_id)
     turn: str = field(default_factory=new_id)
@@ -50,7 +53,7 @@ class Recording:
     _transcript: Transcript = field(default_factory=Transcript, init=False)
 
     async def watch(self, events: AsyncGenerator[Event]) -> AsyncGenerator[Event]:
-        """Passes on any job's events as they are. Keeps a turn that was finished or stopped, but not one that failed."""
+        """Passes on any job's events as they are. Keeps a finished or stopped turn, but not one that failed."""
         _under_way.add(self)
         try:
             async with aclosing(events):
@@ -79,15 +82,20 @@ class Recording:
         return [document for document in sources.documents if document.source in shown]
 
     async def _keep(self) -> None:
-        if self in _under_way and not self.private and not is_on(self.address, self.settings.privacy.never_keep):
+        is_unvetted = self.scope == "page" and not self._documents()  # stopped before its sources were known
+        is_secret = self.private or is_on(self.address, self.settings.privacy.never_keep)
+        if self in _under_way and not is_secret and not is_unvetted:
             await database.in_background(partial(self._store, self._documents()))
 
     def _store(self, documents: list[Document]) -> None:
         never = self.settings.privacy.never_keep
         allowed = [each for each in documents if not each.private and not is_on(each.source, never)]
-        if self.settings.history.enabled and len(allowed) == len(documents):
+        is_secret = len(allowed) < len(documents)
+        if is_secret and self.scope == "page":
+            _secret_conversations.add(self.conversation)
+        if self.settings.history.enabled and not is_secret and self.conversation not in _secret_conversations:
             self.kept = self._attempt("This turn was not saved.", partial(self._add_turn, documents))
-        for document in allowed if self.subject and self.settings.library.enabled else ():
+        for document in allowed if self.scope == "page" and self.settings.library.enabled else ():
             self._attempt("The library was not updated.", partial(shelve, document, self.settings.library))
 
     def _attempt(self, loss: str, work: Callable[[], None]) -> bool:
@@ -106,10 +114,12 @@ class Recording:
     def _add_turn(self, documents: list[Document]) -> None:
         question = self.question and clean(self.question)
         turn = TurnRecord(self.turn, time.time(), self.scope, question, clean(self.selection))
-        turn.sources = [TurnSource(address_of(each.source), each.title, each.fingerprint) for each in documents]
+        turn.sources = [
+            TurnSource(address_of(each.source), each.title, each.published, each.fingerprint) for each in documents
+        ]
         self._transcript.fill(turn, documents)
         address, title = address_of(self.address), one_line(self.title)
-        if self.subject and address in ("", turn.sources[0].address):
+        if self.scope == "page" and documents and address in ("", turn.sources[0].address):
             address, title = turn.sources[0].address, turn.sources[0].title
         with database.writing() as connection:
             conversations.add_turn(connection, self.conversation, address, title, turn)
@@ -117,4 +127,4 @@ class Recording:
 
 def abandon(is_deleted: Callable[[Recording], bool]) -> None:
     """An answer that is still being written must not bring back what the user has just deleted."""
-    _under_way.difference_update(list(filter(is_deleted, _under_way)))
+    _under_way.difference_update([each for each in _under_way if is_deleted(each)])

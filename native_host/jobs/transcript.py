@@ -75,19 +75,22 @@ class Transcript:
 
 
 def replay(turn: TurnRecord) -> Iterator[AnswerEvent]:
-    """The pack has the passages that were shown, each with the cited and closest sentences of its source behind it."""
-    cited = [_passage(quote) for quote in turn.citations]
+    """Each document holds only the blocks that are quoted. A citation's number is its place among the citations."""
+    cited, shown = list(map(_passage, turn.citations)), tuple(map(_passage, turn.passages))
+    closest = {nth: _passage(mark.closest) for nth, mark in enumerate(turn.marks) if mark.closest}
     if turn.key_sentences:
         yield KeySentences(tuple(map(_passage, turn.key_sentences)))
     if turn.passages:
-        unread = tuple(turn.unread_pages)
-        documents = tuple(Document(each.address, each.title, (), pending=unread) for each in turn.sources)
-        yield Sources(Pack("", tuple(map(_passage, turn.passages)), turn.coverage), documents, turn.seen_by_model)
+        quoted, documents = [*cited, *closest.values()], []
+        for source in turn.sources:
+            blocks = tuple(each.sentences[0].block for each in quoted if each.source == source.address)
+            documents.append(Document(source.address, source.title, blocks, pending=tuple(turn.unread_pages)))
+        yield Sources(Pack("", shown, turn.coverage), tuple(documents), turn.seen_by_model)
     written = 0
-    for mark in turn.marks:
+    for nth, mark in enumerate(turn.marks):
         yield Text(said := turn.answer[written : mark.at])
-        closest = _passage(mark.closest).sentences[0] if mark.closest else None
-        yield Claim(said, tuple(Citation(n, cited[n - 1].sentences[0]) for n in mark.citations), closest)
+        nearest = closest[nth].sentences[0] if nth in closest else None
+        yield Claim(said, tuple(Citation(n, cited[n - 1].sentences[0]) for n in mark.citations), nearest)
         written = mark.at
     yield Text(turn.answer[written:])
     if turn.background:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from time import perf_counter
 
 from native_host.jobs.events import Done
@@ -79,7 +79,4 @@ class Errand:
         sources = [page.content for page in pages]
         async with aclosing(self.evidence.answer(sources, brief, pack_only=not self.model)) as events:
             async for event in events:
-                if isinstance(event, Done):
-                    first = None if event.first_token_s is None else spent + event.first_token_s
-                    event = replace(event, first_token_s=first, total_s=spent + event.total_s)
-                yield event
+                yield event.after(spent) if isinstance(event, Done) else event

@@ -75,7 +75,9 @@ class PdfReading:
             damage = "The PDF is damaged or cut off, so parts may be missing." * self.facts.damaged
             trouble = f"{damage} {self._setback}".strip()
             document = Document(self._name, self.facts.title, blocks, pages, trouble=trouble, pending=pending)
-            self._document = replace(document, private=self._private or self.facts.locked, fingerprint=self._cache.fingerprint)
+            self._document = replace(
+                document, private=self._private or self.facts.locked, fingerprint=self._cache.fingerprint
+            )
         return self._document
 
     def settled(self, numbers: Sequence[int]) -> tuple[Page, ...]:

@@ -63,7 +63,9 @@ class Ranking:
         return self.off_topic or (self.query.known_share <= 0.6 and (self.best_score or 0) < _SURE)
 
 
-async def rank(index: Index, query: Query, rankers: Rankers, depth: int = DEPTH, *, fair: bool = False) -> AsyncGenerator[Ranking]:
+async def rank(
+    index: Index, query: Query, rankers: Rankers, depth: int = DEPTH, *, fair: bool = False
+) -> AsyncGenerator[Ranking]:
     """Yields a first ranking, of the likeliest few, and then a fuller one unless the first is sure.
 
     With `fair`, the sources take turns among the candidates.

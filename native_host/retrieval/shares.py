@@ -13,7 +13,9 @@ def passages_by_source(index: Index) -> dict[str, list[Passage]]:
     return {own[0].source: [each for each in own if each.main] or own for own in owned if own}
 
 
-def fair_shares(index: Index, budget: Budget, choose: Callable[[Sequence[Passage], Budget], list[Passage]]) -> list[Passage]:
+def fair_shares(
+    index: Index, budget: Budget, choose: Callable[[Sequence[Passage], Budget], list[Passage]]
+) -> list[Passage]:
     """`choose` fills one source's share from its passages. The shortest goes first, and leaves the rest what it can."""
     sources = sorted(passages_by_source(index).values(), key=lambda own: sum(each.length for each in own))
     chosen: list[Passage] = []

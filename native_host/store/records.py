@@ -51,6 +51,7 @@ class Mark(msgspec.Struct):
 class TurnSource(msgspec.Struct):
     address: str
     title: str
+    published: str = ""
     fingerprint: str = ""
 
 
