@@ -35,11 +35,13 @@ export async function readTabs(job, task) {
   const tabs = await Promise.all(urls.map((url) => loadedTab(job, task, url)));
   /** @type {Record<string, string>} */
   const keys = {};
-  for (const [nth, { id, url }] of tabs.entries()) {
+  for (const [nth, { id, url, status }] of tabs.entries()) {
+    if (!status || (!url && status !== "complete")) continue; // it closed, as for a download, or nothing came
     if (!url) await requireAccess("<all_urls>", `${urls[nth]} led to another site, to which Sidelight has no access.`);
     if (photographs) await chrome.tabs.update(id, { active: true });
     const read = await openAside(id, job.signal).catch(() => null);
     if (photographs) await chrome.tabs.update(job.tabId, { active: true });
+    job.signal.throwIfAborted();
     if (read) keys[urls[nth]] = read.key;
   }
   return keys;
@@ -68,11 +70,12 @@ async function loadedTab({ tabId, turn, signal }, task, url) {
   const earlier = url in task.tabs && (await chrome.tabs.get(task.tabs[url]).catch(() => null));
   if (!earlier) task.tabs[url] = await openBeside(tabId, url, false);
   const id = task.tabs[url];
+  const current = () => chrome.tabs.get(id).catch(() => null);
   const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
   for (const end = Date.now() + LOADING_MS; Date.now() < end && !signal.aborted; await pause(POLL_MS)) {
-    if ((await chrome.tabs.get(id)).status === "complete") break;
+    if ((await current())?.status !== "loading") break;
   }
   await pause(DRAWING_MS);
   signal.throwIfAborted();
-  return { id, url: (await chrome.tabs.get(id)).url };
+  return { ...(await current()), id };
 }

@@ -108,6 +108,11 @@ def test_nothing_goes_to_the_web_by_surprise(browser, site, model, searxng):
     assert searxng.queries == ["bees dancing on the honeycomb"]
     expect(panel.get_by_role("radio", name="This page")).to_be_checked()
 
+    finished(turn)
+    panel.get_by_label("Question").fill("/honeycomb")
+    panel.locator("#intent").get_by_role("button", name="Search the web for “honeycomb”").press("Enter")
+    expect(panel.locator(".query").last).to_have_text("Query: honeycomb · SearXNG")
+
 
 def test_each_failure_has_its_own_card_and_search_can_be_off(browser, site, model, searxng):
     model.scripts = [BEES[0], *["Not in this page."] * 2]
@@ -151,7 +156,8 @@ def test_the_open_pages_links_are_picked_read_and_cleared_from_the_cache(browser
     assert fetches() == 2
 
 
-def test_a_blocked_search_and_go_to_use_tabs(desktop, site, model, duckduckgo):
+def test_a_blocked_search_and_go_to_use_tabs(desktop, site, model, duckduckgo, tmp_path):
+    desktop.save_downloads_in(tmp_path)
     bees = site.add("/bees", bees_page())
     settings.store("search.browser_url", f"{site.url}/find?q=%s")
     site.add("/find?q=bees+dancing", page(f'<h3><a href="{bees.replace("/bees", "/bees?from=engine")}">Bees</a></h3>'))
@@ -169,7 +175,10 @@ def test_a_blocked_search_and_go_to_use_tabs(desktop, site, model, duckduckgo):
     assert "Cookie" not in fetch.headers
 
     members = site.add("/members", page(f"<p>{WASPS}</p>", "Wasps"), cookie="member=yes")
-    expect(answer_of(finished(ask(panel, f"go to {members} what do wasps build nests from?")))).to_have_text(WASPS)
+    download = site.add("/notes.txt", BEES[3], "text/plain", headers={"Content-Disposition": "attachment"})
+    turn = finished(ask(panel, f"go to {members} {download} what do wasps build nests from?"))
+    expect(answer_of(turn)).to_have_text(WASPS)
+    expect(turn.locator(".results .state")).to_have_text(["Read", "Read"])
     elsewhere = site.add("/elsewhere", bees_page(), host="other.test")
     expect(ask(panel, f"go to {elsewhere}").get_by_role("button", name="Allow this site")).to_be_visible()
     assert "/elsewhere" not in [request.path for request in site.requests]
