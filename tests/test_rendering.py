@@ -59,3 +59,23 @@ def test_a_table_with_spans_keeps_its_formulas_and_its_dollars_in_the_reader():
 
 def test_a_function_name_stands_apart_from_its_argument():
     assert '<mo lspace="0.1em" rspace="0.15em">tan</mo><mi>x</mi>' in render_answer(r"$\tan x$")
+
+
+def test_styled_letters_become_their_own_characters():
+    assert rendered(r"$\mathbf{a1}\mathbb{RA}\boldsymbol{\alpha}\mathfrak{Cg}\not=$").text().strip() == "𝐚𝟏ℝ𝔸𝜶ℭ𝔤≠"
+    assert [each.text() for each in rendered(r"$\mathrm{d}x\Gamma$").css("[mathvariant=normal]")] == ["d", "Γ"]
+
+
+def test_a_matrix_shares_a_row_with_its_brackets_alone():
+    row = rendered(r"$$\frac12\begin{vmatrix}a\\b\end{vmatrix}x$$").css_first("mtable").parent
+    assert [(each.tag, each.attributes.get("stretchy")) for each in row.iter()] == [
+        ("mo", "true"),
+        ("mtable", None),
+        ("mo", "true"),
+    ]
+
+
+def test_lines_and_rules_survive_in_a_form_that_chromium_draws():
+    assert [row.text() for row in rendered(r"$$\begin{gathered}a\\b\end{gathered}$$").css("mtr")] == ["a", "b"]
+    array = rendered(r"$$\begin{array}{cc|c}1&2&3\end{array}$$")
+    assert [cell.text() for cell in array.css("mtd[columnlines=solid]")] == ["2"]

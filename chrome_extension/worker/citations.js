@@ -1,6 +1,7 @@
 // Shows a cited passage in its tab.
 import { clearHighlight, HIGHLIGHT_CSS, highlightQuote } from "../page/highlight.js";
 import { Failure } from "./problems.js";
+import { markInSample, showsSample } from "./sample.js";
 import { captureFrames } from "./tab-content.js";
 
 /** @import {Quote} from "../types.js" */
@@ -11,6 +12,7 @@ export function passageGone() {
 
 /** @param {number} tabId @param {Quote} quote */
 export async function showInPage(tabId, quote) {
+  if ((await showsSample(tabId)) && (await markInSample(tabId, quote.find))) return;
   const [anchorFrame, place] = (quote.anchor ?? "0:0").split(":").map(Number);
   // Captured afresh: the page may have been redrawn or reloaded since it was read.
   const frameIds = (await captureFrames(tabId).catch(() => [])).map(({ frameId }) => frameId);

@@ -1,9 +1,11 @@
 // The service worker: connects the browser's events to what they start.
 import { detach } from "./attachments.js";
+import "./first-run.js";
 import { connect } from "./host.js";
 import { createMenus, readClicked, turnToClicked } from "./menus.js";
 import { activeTab, addPanel, expectOpening, hasPanel, publish, subjectTabId } from "./panels.js";
 import { stopReading } from "./reader.js";
+import { isFromOptions, serveOptions } from "./settings.js";
 import { conversationFor, conversations, hasMoved, restored, save } from "./state.js";
 import { applyPreference, openSurface } from "./surface.js";
 import { selectionIn } from "./tab-content.js";
@@ -15,7 +17,7 @@ chrome.runtime.onInstalled.addListener(() => {
 });
 chrome.runtime.onStartup.addListener(applyPreference);
 chrome.storage.local.onChanged.addListener(applyPreference);
-chrome.runtime.onConnect.addListener(addPanel);
+chrome.runtime.onConnect.addListener((port) => (isFromOptions(port) ? serveOptions(port) : addPanel(port)));
 
 chrome.action.onClicked.addListener(async (tab) => {
   const wasOpen = hasPanel(tab.windowId);

@@ -4,6 +4,7 @@ import { mathJaxSources } from "../page/mathjax.js";
 import { selectedText } from "../page/selection.js";
 import { fetchFile } from "./files.js";
 import { Failure } from "./problems.js";
+import { sampleContent, showsSample, WELCOME } from "./sample.js";
 
 /** @import {SelectedText} from "../types.js" */
 
@@ -17,6 +18,7 @@ export function hasPages(type) {
 
 /** @param {number} tabId @param {string} url @param {string} type @param {AbortSignal} signal @returns {Promise<Blob>} */
 export async function tabContent(tabId, url, type, signal) {
+  if (await showsSample(tabId)) return sampleContent();
   // Chrome's viewer does not give up its bytes, so a PDF is asked for again.
   if (hasPages(type)) return new Blob([await fetchFile(tabId, url, signal)], { type });
   if (type !== "text/plain" && type !== "text/markdown") return pageHtml(tabId);
@@ -45,6 +47,7 @@ export async function describeTab(tabId, retries = 5) {
     const parsed = await Promise.race([describe(), new Promise((resolve) => setTimeout(resolve, PARSING_WAIT_MS))]);
     return /** @type {ReturnType<typeof func>} */ ((parsed ?? (await describe(true)))[0].result);
   } catch (error) {
+    if (await showsSample(tabId)) return { type: "text/markdown", address: WELCOME, loadedAt: 0, loading: false };
     if (/chrome:\/\/|chrome-extension:|gallery|error page/.test(String(error))) {
       throw new Failure("restricted_page", "The browser lets no extension read this page.");
     }

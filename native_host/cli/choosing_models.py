@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator
 
 from native_host import settings
 from native_host.cli.running import note, showing_progress
-from native_host.jobs.models import ModelEvent, Skipped, use_best_model, use_model
+from native_host.jobs.models import ModelEvent, Skipped, remove_model, use_best_model, use_model
 from native_host.llm import files
 from native_host.llm.catalogue import NAMED, TINY
 from native_host.llm.obtain import obtain
@@ -39,10 +39,7 @@ async def upgrade() -> None:
 
 
 async def remove(given: str) -> None:
-    name = files.canonical_name(given)
-    files.remove(name)
-    if settings.load().model.name == name:
-        settings.store("model.name", None)
+    if remove_model(files.canonical_name(given)):
         note("That was the model in use. Choose another with `sidelight models use NAME`.")
 
 

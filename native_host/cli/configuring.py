@@ -1,13 +1,13 @@
 """`sidelight config`."""
 
+import json
 import sys
 from typing import NoReturn
 
 from native_host import settings
 from native_host.cli.running import note, report
 from native_host.errors import SettingsError, SidelightError
-from native_host.jobs.status import model_status
-from native_host.llm.files import canonical_name
+from native_host.jobs.configuring import WATCHED, as_stored, notice_for
 
 
 def show(key: str | None) -> None:
@@ -26,14 +26,16 @@ def show(key: str | None) -> None:
 
 def change(key: str, value: str | None) -> None:
     try:
-        settings.store(key, canonical_name(value) if key == "model.name" and value else value)
-        if key in ("model.url", "model.remote_name") and model_status(settings.load().model).state == "remote":
-            note("That model is not on this machine: passages from what you read will be sent to it.")
+        settings.store(key, as_stored(key, value))
+        if key in WATCHED and (notice := notice_for(key, settings.checked(key, value), settings.load())):
+            note(notice)
     except (SidelightError, OSError) as error:
         _fail(error)
 
 
 def _as_typed(value: object) -> str:
+    if isinstance(value, list) and any(isinstance(each, dict) for each in value):
+        return json.dumps(value, ensure_ascii=False)
     return ",".join(map(str, value)) if isinstance(value, list) else str(value)
 
 

@@ -2,6 +2,7 @@
 
 import filecmp
 import shutil
+from importlib import metadata
 from pathlib import Path
 
 import manifest_installer
@@ -12,7 +13,9 @@ def install(user_data_dir: Path | None) -> list[manifest_installer.Registration]
     registered = manifest_installer.install(user_data_dir)
     if not extension_is_current():
         _remove_extension()
-        shutil.copytree(paths.bundled_extension_dir(), paths.extension_dir())
+        for name, source in _extension_files().items():
+            (paths.extension_dir() / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(source, paths.extension_dir() / name)
     return registered
 
 
@@ -26,10 +29,16 @@ def uninstall() -> list[manifest_installer.Registration]:
 
 
 def extension_is_current() -> bool:
+    copies = {paths.extension_dir() / name: source for name, source in _extension_files().items()}
+    return all(copy.is_file() and filecmp.cmp(source, copy, shallow=False) for copy, source in copies.items())
+
+
+def _extension_files() -> dict[Path, Path]:
+    """Where each file comes from. The maths font is STIX Two Math, which `ziamath` carries."""
     bundled = paths.bundled_extension_dir()
-    names = [str(file.relative_to(bundled)) for file in bundled.rglob("*") if file.is_file()]
-    same, _, _ = filecmp.cmpfiles(bundled, paths.extension_dir(), names, shallow=False)
-    return len(same) == len(names)
+    font = Path(str(metadata.distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")))
+    own = {file.relative_to(bundled): file for file in bundled.rglob("*") if file.is_file()}
+    return own | {Path("fonts/maths.ttf"): font}
 
 
 def _remove_extension() -> None:

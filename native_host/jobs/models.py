@@ -47,6 +47,14 @@ async def use_model(name: str) -> AsyncGenerator[Progress | Ready]:
     yield Ready(name)
 
 
+def remove_model(name: str) -> bool:
+    """True if it was the chosen one; then none is."""
+    files.remove(name)
+    if was_chosen := settings.load().model.name == name:
+        settings.store("model.name", None)
+    return was_chosen
+
+
 async def get_helpers() -> AsyncGenerator[Progress | Skipped]:
     """Sidelight works without them, so a failure here stops nothing."""
     for helper in catalogue.HELPERS:

@@ -70,6 +70,12 @@ def downloaded() -> list[str]:
     return [names.get(reference, reference) for reference in references if find(reference)]
 
 
+def stored_bytes(name: str) -> int:
+    """With what an unfinished download left. The user's own files count for nothing: they are not Sidelight's."""
+    parts = () if Path(name).is_absolute() else folder_for(name).rglob("*")
+    return sum(part.stat().st_size for part in parts if part.is_file())
+
+
 def remove(name: str) -> None:
     if Path(name).is_absolute():
         raise ModelUnavailableError("That file is your own, so Sidelight does not delete it.")

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from native_host.markdown import FORMULA, formula_parts, markdown_parser
+from native_host.messaging.mathml_core import mend
 
 # Noncharacters carry the host's marks through Markdown. The model's text is cleared of them first.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
@@ -18,11 +19,11 @@ _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _MARK = re.compile(rf" ?{_OPEN}(\??)(\d+){_CLOSE}")
 _MATHML_TAGS = set(
     "math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover "
-    "mmultiscripts mprescripts mtable mtr mtd mstyle mpadded mphantom".split()
+    "mmultiscripts mprescripts mtable mtr mtd mstyle mpadded mphantom menclose".split()
 )
 _MATHML_ATTRIBUTES = set(
     "display displaystyle scriptlevel mathvariant stretchy fence form accent largeop movablelimits "
-    "linethickness columnalign minsize maxsize lspace rspace width".split()
+    "linethickness columnalign minsize maxsize lspace rspace width columnspacing columnlines rowlines notation".split()
 )
 _DOCUMENT_TAGS = set("h1 h2 h3 h4 h5 h6 p ul ol li pre code a s br table thead tbody tr th td button span".split())
 _TAG = re.compile(r"\\tag\{([^{}]*)\}")
@@ -113,15 +114,13 @@ def _mark_element(mark: re.Match[str]) -> str:
 def _typeset(latex: str, display: bool) -> str:
     from latex2mathml.converter import convert_to_element  # slow to load, and most pages have no formula
 
-    # The converter lays out `aligned` only under its other name.
-    source = re.sub(r"(\\(?:begin|end))\{aligned\}", r"\1{align*}", without_marks(latex))
+    # The converter lays out `aligned` only under its other name, and would number `align` from (1) each time.
+    source = re.sub(r"(\\(?:begin|end))\{align(?:ed)?\}", r"\1{align*}", without_marks(latex))
     source = _TAG.sub(r"\\qquad\\text{(\1)}", source)
     try:
         element = convert_to_element(source, display="block" if display else "inline")
     except Exception:  # its errors share no base class, and half a formula is normal while streaming
         return f"<code>{escape(latex)}</code>"
-    for name in element.iter("mi"):  # as identifiers, "tan" and "sec" would touch their arguments
-        if len(name.text or "") > 1 and str(name.text).isalpha() and not name.attrib:
-            name.tag, name.attrib = "mo", {"lspace": "0.1em", "rspace": "0.15em"}
-    mathml = re.sub(r"&amp;(?=#x[0-9A-Fa-f]+;)", "&", ElementTree.tostring(element, encoding="unicode"))
+    mend(element)
+    mathml = ElementTree.tostring(element, encoding="unicode")
     return nh3.clean(mathml, tags=_MATHML_TAGS, attributes={"*": _MATHML_ATTRIBUTES})

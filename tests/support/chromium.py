@@ -33,7 +33,9 @@ def virtual_display():
 class Chromium:
     """Headless, or with a display, which the context menu, shortcuts and permission prompts need."""
 
-    def __init__(self, playwright, profile, display=None):
+    def __init__(self, playwright, profile, display=None, first_run=False):
+        if not first_run:  # its tab would take the focus and start the host
+            (paths.extension_dir() / "worker/first-run.js").write_text("")
         self._playwright = playwright
         self._environment = os.environ | ({"DISPLAY": display} if display else {})
         flags = [
