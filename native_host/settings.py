@@ -11,7 +11,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from native_host import paths
 from native_host.errors import SettingsError
-from native_host.store.addresses import site_named
+from native_host.source_names import site_named
 
 
 class _Section(BaseModel):

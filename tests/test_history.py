@@ -182,3 +182,12 @@ def test_an_export_holds_nothing_that_acts(text):
     }
     assert re.findall(r'href="(.*?)"', html) == ["https://a.example/a%20b%3E%21%5Bx%5D%28y%29"]
     assert re.fullmatch(r"\w[\w ()-]*\.md", export.file_name(conversation))
+
+
+def test_a_terminal_chat_is_one_conversation_and_its_sources_enter_the_library(model, site):
+    url = site.add("/bees", bees_page())
+    model.scripts = ["Hello.", BEES[2], BEES[3]]
+    sidelight("chat", stdin=f"Good morning\ngo to {url}\nWhat does the colony do in winter?\n")
+    (listed,) = asyncio.run(history.list_conversations())
+    assert [turn.scope for turn in asyncio.run(history.load(listed.id)).turns] == ["none", "page", "page"]
+    assert [each.address for each in asyncio.run(history.list_documents())] == [url]

@@ -164,3 +164,9 @@ def test_a_page_stays_while_a_conversation_asks_about_it_or_on_request(host, mod
     assert done(host, "delete_conversation", conversation="a")["documents"] == 0
     assert done(host, "delete_conversation", conversation="b", keep_library=True)["conversations"] == 1
     assert found("boathouse") == [HARBOUR] and not files_holding(QUESTION)
+
+
+def test_a_bare_topic_is_placed_although_the_reranker_scores_it_low(host, rankers):
+    add(HIVE, *(f"Tree {n} in the orchard bore {n * 7} baskets of sweet apples last autumn." for n in range(40)))
+    replies = host.call(type="ask_library", question="Which article mentioned apples?")
+    assert replies["text"]["citations"][0]["source"]["url"] == HIVE

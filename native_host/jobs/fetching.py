@@ -13,7 +13,7 @@ from native_host.jobs.read import Opened, Shelf, is_never_kept
 from native_host.reading.reader import has_pages
 from native_host.settings import Settings
 from native_host.source import ReadOptions, Source
-from native_host.store.addresses import is_on
+from native_host.source_names import is_on
 from native_host.store.web_cache import MemoryCache, WebCache
 from native_host.system.chrome import LOOPBACK_NAME, run_chrome
 from native_host.web import jina

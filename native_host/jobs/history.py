@@ -9,8 +9,8 @@ from typing import TypeVar
 from native_host.errors import BadRequestError, StoreError
 from native_host.jobs.read import clear_caches
 from native_host.jobs.recording import abandon
+from native_host.source_names import address_of, is_on, site_named
 from native_host.store import conversations, database, library, page_cache, web_cache
-from native_host.store.addresses import address_of, is_on, site_named
 from native_host.store.records import Conversation
 from ocr.text import clean
 

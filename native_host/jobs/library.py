@@ -22,14 +22,15 @@ from native_host.llm.prompts import Turn
 from native_host.retrieval.intent import follows_on
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.query import Query
-from native_host.retrieval.ranking import DEPTH, Hit, rank
+from native_host.retrieval.ranking import Hit, rank
 from native_host.retrieval.support import Citation
 from native_host.retrieval.words import terms
 from native_host.settings import Settings
 from native_host.store import database, library
 from ocr.text import escape_inline, one_line
 
-_MOST_PASSAGES_OF_A_DOCUMENT = 8
+# Reranking them is most of the wait before the model.
+_MOST_PASSAGES, _MOST_PASSAGES_OF_A_DOCUMENT = 20, 6
 _MOST_PLACES = 3
 _MARGIN = 3
 _SHARE_OF_BEST_MATCH = 0.75
@@ -39,7 +40,8 @@ _ASKS_WHERE = re.compile(
     r"(?:was about|mention\w*|talk\w* about)"
     r"|wo habe ich(?: etwas)?(?: über| von)?(?=.*gelesen)|(?<=\w) gelesen(?=\W*$)"
     r"|dónde (?:leí|he leído)(?: sobre)?|où ai-je lu(?: sur)?|onde (?:eu )?li\b(?: sobre)?|dove ho letto(?: di)?"
-    r"|где я (?:про)?читала?(?: про| об?\b)?|أين قرأت(?: عن)?|我在哪[里裡儿]?[读讀看][到过過]+(?:关于|關於)?|どこで読\w*",
+    r"|где я (?:про)?читала?(?: про| об?\b)?|أين قرأت(?: عن)?"
+    r"|我在哪[里裡儿]?[读讀看][到过過]+(?:关于|關於)?|どこで読\w*",
     re.IGNORECASE,
 )
 _NOTHING = "Nothing in the library matches this. It holds what you have asked about or summarised; try other words."
@@ -48,7 +50,7 @@ _NOTHING = "Nothing in the library matches this. It holds what you have asked ab
 def find(wanted: str) -> list[tuple[library.Entry, Document]]:
     """Each document has only its matching passages. This blocks."""
     with database.reading() as connection:
-        found = library.search(connection, terms(wanted), DEPTH, _MOST_PASSAGES_OF_A_DOCUMENT)
+        found = library.search(connection, terms(wanted), _MOST_PASSAGES, _MOST_PASSAGES_OF_A_DOCUMENT)
     return [
         (entry, Document(entry.address, entry.title, tuple(each.block() for each in parts), published=entry.published))
         for entry, parts in found
@@ -102,7 +104,7 @@ async def _places(topic: str, entries: dict[str, library.Entry], job: Answering)
     index = await job.subject.index()
     query = Query.of(index, topic)
     ranking = [each async for each in rank(index, query, job.model.rankers)][-1]
-    if ranking.off_topic:
+    if ranking.off_topic and query.known_share < 1:  # the reranker scores a bare topic low even where it is found
         raise NothingFoundError(_NOTHING)
 
     def match(text: str) -> float:

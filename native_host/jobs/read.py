@@ -17,8 +17,8 @@ from native_host.reading.reader import has_pages, is_picture, read_markup
 from native_host.reading.workers import PagedFile
 from native_host.settings import Settings
 from native_host.source import MAX_BYTES, ReadOptions, Source, check_size
+from native_host.source_names import is_on
 from native_host.store import page_cache, web_cache
-from native_host.store.addresses import is_on
 from native_host.store.page_cache import PageCache
 from native_host.web.addresses import is_web_address
 

@@ -15,8 +15,8 @@ from native_host.jobs.shelving import shelve
 from native_host.jobs.subject import Subject
 from native_host.jobs.transcript import Transcript
 from native_host.settings import Settings
+from native_host.source_names import address_of, is_on
 from native_host.store import conversations, database
-from native_host.store.addresses import address_of, is_on
 from native_host.store.records import Scope, TurnRecord, TurnSource
 from ocr.text import clean, one_line
 

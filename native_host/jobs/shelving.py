@@ -10,8 +10,8 @@ from native_host.errors import StoreError
 from native_host.retrieval.passages import Passage, split_passages
 from native_host.retrieval.words import terms
 from native_host.settings import LibrarySettings
+from native_host.source_names import address_of
 from native_host.store import database, library, page_cache
-from native_host.store.addresses import address_of
 from native_host.store.records import Excerpt
 
 

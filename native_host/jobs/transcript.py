@@ -18,7 +18,7 @@ from native_host.jobs.events import (
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.passages import Passage, Sentence
 from native_host.retrieval.support import Citation
-from native_host.store.addresses import address_of
+from native_host.source_names import address_of
 from native_host.store.records import Excerpt, Mark, Quote, TurnRecord
 
 _MOST_PASSAGES_KEPT = 80
