@@ -34,7 +34,7 @@ _SMALLEST_PACK, _LARGEST_PACK = 2000, 24_000
 _PACK_STEP = 1000
 _SMALLEST_RUN = 4000
 _SMALLEST_CONTEXT = 512
-_TOKENS_KEPT_FOR_TEXT = 300
+_TOKENS_KEPT_FOR_TEXT, _TOKENS_KEPT_FOR_PROMPT = 300, 1200
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +75,10 @@ class Answering:
 
     def within_server(self) -> "Answering":
         model = self.settings.model
-        if (size := self.model.server_contexts.get(model.url, model.context_size)) >= model.context_size:
-            return self
-        model = model.model_copy(update={"context_size": size, "max_tokens": min(model.max_tokens, size // 3)})
+        size = min(self.model.server_contexts.get(model.url, model.context_size), model.context_size)
+        # The answer's share gives way where it would leave no room for the text.
+        max_tokens = min(model.max_tokens, max(size // 4, size - _TOKENS_KEPT_FOR_PROMPT))
+        model = model.model_copy(update={"context_size": size, "max_tokens": max_tokens})
         return replace(self, settings=self.settings.model_copy(update={"model": model}))
 
     def budget(self, title: str, prompt: Prompt) -> Budget:

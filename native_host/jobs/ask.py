@@ -9,7 +9,7 @@ from native_host.errors import BadRequestError
 from native_host.jobs.answer import Answering
 from native_host.jobs.events import AnswerEvent, Claim, NotFound, Step, Text
 from native_host.jobs.evidence import Evidence
-from native_host.jobs.honesty import labelling_background, noticing_refusal, only_if_cited, quoting_if_uncited
+from native_host.jobs.honesty import labelling_background, noticing_refusal, only_if_backed, quoting_if_uncited
 from native_host.jobs.question import Question
 from native_host.jobs.read_everything import read_everything
 from native_host.llm.prompts import FROM_TEXT, NOT_IN_PAGE, WITH_BACKGROUND
@@ -66,7 +66,8 @@ async def _from_passages(job: Answering, question: Question, index: Index, pack_
             yield job.sources(pack)
             return
         verdict = "on topic" if may_know else await evidence.verdict()
-        is_last = is_second or pack.coverage >= 1 or question.mode == "found" or verdict != "on topic"
+        is_last = is_second or pack.coverage >= 1 or question.mode == "found" or verdict == "off topic"
+        is_last |= verdict == "doubtful" and job.model_is_weak  # more text only gives it more to copy
         if verdict == "off topic":
             steps = _refuse(job, pack, NOT_IN_PAGE)
         else:
@@ -75,7 +76,7 @@ async def _from_passages(job: Answering, question: Question, index: Index, pack_
             if may_know:
                 steps = labelling_background(steps)
             elif verdict == "doubtful":
-                steps = only_if_cited(steps)
+                steps = only_if_backed(steps, needs_citation=job.model_is_weak, is_last_try=is_last)
             elif job.model_is_weak and evidence.ranking.hits:
                 steps = quoting_if_uncited(steps, pack, evidence.ranking.hits[0])
         async with aclosing(steps):

@@ -25,6 +25,7 @@ _LONGEST_WAIT_FOR_EMBEDDING = 15
 _WIDER_FACTOR = 2
 _HITS_COMPARED = 3
 _NEAR, _RELATED = 0.48, 0.33
+_MOSTLY_KNOWN = 0.6
 
 Verdict = Literal["on topic", "doubtful", "off topic"]
 
@@ -44,14 +45,14 @@ class Evidence:
     _best_shown: int | None = None
 
     async def verdict(self) -> Verdict:
-        # Of a document that it has read whole, a capable model is the better judge.
-        model_can_judge = self.pack.coverage >= 1 and not self.job.model_is_weak
-        if not self.ranking.off_topic or self._is_anchored or model_can_judge:
+        is_weak = self.job.model_is_weak
+        if not self.ranking.off_topic or self._is_anchored or (self.pack.coverage >= 1 and not is_weak):
             return "on topic"
-        # The reranker underrates an answer that has none of the question's words.
+        # The reranker underrates casual wording, and an answer that has none of the question's words.
         sentences = [each.text for hit in self.ranking.hits[:_HITS_COMPARED] for each in hit.passage.sentences]
         cosine = max(filter(None, await self.job.model.rankers.compare(self.question.text, sentences)), default=0)
-        return "on topic" if cosine >= _NEAR else "doubtful" if cosine >= _RELATED else "off topic"
+        is_related = cosine >= _RELATED or self.ranking.query.known_share >= _MOSTLY_KNOWN
+        return "on topic" if cosine >= _NEAR else "doubtful" if is_related or not is_weak else "off topic"
 
     async def find(self) -> AsyncGenerator[Step]:
         async with aclosing(self._choose()) as steps:
@@ -106,16 +107,15 @@ class Evidence:
         return selected + labelled_passages(index, self.question.text)
 
     def _pack(self, index: Index, pinned: list[Passage]) -> Pack:
-        budget, text, follows_on = (
-            self.job.budget(index.title, self.prompt),
-            self.question.text,
-            self.ranking.query.follows_on,
-        )
+        budget, text = self.job.budget(index.title, self.prompt), self.question.text
+        if self.question.selection and not self.job.settings.pack.max_chars:  # the user chose all of it
+            budget = replace(budget, chars=budget.chars + sum(len(each.text) + 1 for each in pinned))
+        follows_on = self.ranking.query.follows_on
         wants_gist = asks_for_gist(text) and not pinned and not follows_on
         shares = self._shares(index)
         wants_gist |= shares and compares_wholes(text) and not pinned
         choose = shared_pack if shares else question_pack
-        self._is_anchored = bool(pinned) or follows_on or wants_gist or speaks_of_document(text)
+        self._is_anchored = bool(pinned) or follows_on or wants_gist or speaks_of_document(text, index.holds)
         self._is_anchored |= self.question.mode == "found" or (shares and asks_to_compare(text))
         if self._declined:
             chars = budget.chars if self.job.settings.pack.max_chars else budget.chars * _WIDER_FACTOR

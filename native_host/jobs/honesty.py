@@ -1,7 +1,7 @@
 """Follows an answer for the model saying that it found nothing, using its own knowledge, or citing nothing."""
 
 import re
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from itertools import product
 
@@ -14,7 +14,13 @@ from native_host.retrieval.ranking import Hit
 from native_host.retrieval.support import Citation
 
 _MOST_SENTENCES_QUOTED = 2
+_PREAMBLES = ("sorry", "im sorry", "unfortunately", "but", "answer", "the answer is", "this is", "that is", "it is")
+_PREAMBLE = re.compile(rf"^(?:(?:{'|'.join(_PREAMBLES)}) )+")
+# "The text gives no date, but it says…" is an answer.
+_GOES_ON = re.compile(r"\b(?:but|however|though)\b")
+_LONGEST_REFUSAL = 200
 _DECLINING = (
+    *("nicht auf dieser seite", "no está en esta página", "pas dans cette page", "нет на этой странице", "不在此页"),
     *(f"not {each}" for each in ("in this page", "in the page", "in the text", "mentioned in")),
     *(f"i {each}" for each in ("dont know", "do not know", "cannot find", "cant find", "could not find")),
     *(f"there is no {each}" for each in ("information", "mention")),
@@ -33,44 +39,52 @@ _DECLINING = (
 async def noticing_refusal(steps: AsyncGenerator[Step], *, is_last_try: bool) -> AsyncGenerator[Step]:
     """Ends with NotFound if the reply declines. Before the last try, such a reply is stopped and never shown."""
     held: list[Step] | None = []
-    declines = False
     async with aclosing(steps):
         async for step in steps:
             if isinstance(step, Restart):
-                held, declines = [], False
+                held = []
             if held is None or not isinstance(step, Text | Claim):
                 yield step
                 continue
             held.append(step)
-            said = "".join(each.text for each in held if isinstance(each, Text))
-            said = " ".join(re.sub(r"[^\w\s]", "", said).casefold().split())
-            if (declines := said.startswith(_DECLINING)) and not is_last_try:
-                break
-            if declines or not any(opening.startswith(said) for opening in _DECLINING):
+            said = _opening_of(held)
+            if said.startswith(_DECLINING) and not _GOES_ON.search(said):
+                if not is_last_try and len(said) > _LONGEST_REFUSAL:
+                    break
+            elif not any(opening.startswith(said) for opening in _DECLINING + _PREAMBLES):
                 for each in held:
                     yield each
                 held = None
-    for each in () if declines else held or ():
+    declines = _opening_of(held or ()).startswith(_DECLINING)
+    for each in () if declines and not is_last_try else held or ():
         yield each
     if declines:
         yield NotFound()
 
 
-async def only_if_cited(steps: AsyncGenerator[Step]) -> AsyncGenerator[Step]:
-    """Where the page may well not hold an answer, one is shown only once a passage has confirmed some of it."""
+def _opening_of(steps: Sequence[Step]) -> str:
+    said = "".join(each.text for each in steps if isinstance(each, Text))
+    return _PREAMBLE.sub("", " ".join(re.sub(r"[^\w\s]", "", said).casefold().split()))
+
+
+async def only_if_backed(
+    steps: AsyncGenerator[Step], *, needs_citation: bool, is_last_try: bool
+) -> AsyncGenerator[Step]:
+    """Where the page may well not hold an answer, one is shown only once it is seen to draw on a passage."""
     held: list[Step] | None = []
     async with aclosing(steps):
         async for step in steps:
             if held is None or isinstance(step, Progress):
                 yield step
-            elif isinstance(step, Claim) and step.citations:
+            elif isinstance(step, Claim) and (step.citations or (step.closest and not needs_citation)):
                 for each in [*held, step]:
                     yield each
                 held = None
             else:
                 held.append(step)
     if held is not None:
-        yield Text(NOT_IN_PAGE)
+        if is_last_try:
+            yield Text(NOT_IN_PAGE)
         yield NotFound()
 
 

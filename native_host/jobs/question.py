@@ -29,7 +29,7 @@ class Question:
     """More words to rank by."""
 
     def query(self, index: Index) -> Query:
-        earlier = [(turn.question, turn.answer) for turn in self.earlier if turn.question]
+        earlier = [(turn.question or "", turn.answer) for turn in self.earlier]
         return Query.of(index, f"{self.text} {self.searched_as}".strip(), earlier)
 
     def prompt(self, job: Answering, index: Index, task: str) -> Prompt:

@@ -1,7 +1,9 @@
 """What kind of answer a question asks for, told from its words in the most widely used languages."""
 
 import re
+from collections.abc import Callable
 
+from native_host.retrieval.overlap import is_english
 from native_host.retrieval.words import terms, words
 
 
@@ -25,13 +27,19 @@ _AROUND_THE_GIST = _any_of(
 )
 _THE_DOCUMENT = _any_of(
     rf"(?:this|the|dies\w+|est[ae]|cet(?:te)?|quest[ao]|эт\w+|هذ[اه]) (?:{_DOCUMENT})|authors?|writer|autor(?:en|es)?"
-    r"|auteurs?|автор\w*|conclusions?|limitations?",
+    r"|auteurs?|автор\w*|conclusions?|limitations?|pros and cons|(?:first|last|opening) (?:paragraph|section|sentence)"
+    r"|(?:wrote|published|written) (?:it|this)|(?:it|this) (?:was )?(?:published|written)"
+    r"|^\W*is this \w+\W*$|from this\W*$",
     "作者|本文|这篇|著者",
 )
 # "What does this page say about X?" names the page, but asks about X.
 _SAYS_OF = re.compile(r"\b(?:about|mention\w*|regarding|according to)\s+\w", re.IGNORECASE)
+_OF_SOMETHING = re.compile(r"\bof\s+(.+)", re.IGNORECASE)
+_ASKS_FOR_A_FACT = re.compile(r"\W*(?:who|where|when|which|how)\b", re.IGNORECASE)
 _BACKGROUND = _any_of(
-    r"explain|define|definition of|derive|derivation of|prove|intuition|eli5|meaning of|what (?:does|do) .+ mean"
+    # As a request: "how do they explain it?" asks what the page says.
+    r"(?:^\W*|\b(?:you|please|and|to) |[.,:;?] )(?:\w+ly )?(?:explain|define|derive|prove)|definition of|derivation of"
+    r"|intuition|eli5|meaning of|what (?:does|do) .+ mean"
     r"|what is meant|erklär\w*|definier\w*|herleit\w*|was bedeutet|expl[ií](?:ca|qu|que)\w*|défini[rs]\w*|que signifie"
     r"|qué significa|spiega\w*|объясни\w*|определи\w{0,2}|выведи\w*|что (?:значит|означает)|اشرح|عر[ّ]?ف|ما معنى",
     "解释|解釋|定义|推导|什么意思|説明して|설명",
@@ -43,11 +51,13 @@ _COMPARISON = _any_of(
     "比较|比較|对比|区别|異同|异同|違い|비교|차이",
 )
 _AROUND_A_COMPARISON = _any_of(
-    rf"(?:{_DOCUMENT}|tab|source|file)s?|two|three|all|each|between|main|key|diese\w*|beiden?|est[oa]s|ces|deux|их|эти|بين",
+    rf"(?:{_DOCUMENT}|tab|source|file)s?|two|three|all|each|between|main|key|diese\w*|beiden?|est[oa]s|ces|deux"
+    r"|их|эти|بين",
     "这两[篇个]|它们|一下|文章|请|して",
 )
 _LIST = _any_of(
-    r"list|enumerate|every|all|each|liste\w*|alle|lista\w*|enumera|tod[oa]s|tous|toutes|tutt[ei]|перечисли\w*|все"
+    r"list|enumerate|(?:every|(?<!at )all|each)(?= \w)|liste\w*|alle|lista\w*|enumera|tod[oa]s|tous|toutes"
+    r"|tutt[ei]|перечисли\w*|все"
     "|اذكر|جميع",
     "列出|所有|全部|すべて|모든",
 )
@@ -62,18 +72,28 @@ _POINTS_BACK = _any_of(
     "他|她|它|那|这个|それ|彼|그",
 )
 _CARRIES_ON = re.compile(r"\W*(?:(?:and|but|what about|how about|und|y|et|а|и)\b|那么?|还有|では|و)", re.IGNORECASE)
+_REWORKS = _any_of(
+    r"shorte[nr]|longer|simpl(?:er|ify)|rephrase|reword|rewrite|elaborate|more details?"
+    r"|translate (?:that|it|(?:in)?to)",
+    "简单一?点|短一点|详细一?点|翻译成",
+)
 _MOST_WORDS_OF_A_FOLLOW_UP = 4
 
 
 def asks_for_gist(question: str) -> bool:
     """True for "What is this about?" or "Summarise it", and false for "Summarise the methods"."""
     left = [word for word in words(_AROUND_THE_GIST.sub(" ", _GIST.sub(" ", question))) if terms(word)]
-    return not left or (bool(_GIST.search(question)) and all(len(word) <= 3 and word.islower() for word in left))
+    if not _GIST.search(question):
+        return not left and not _ASKS_FOR_A_FACT.match(question)
+    # Other languages' articles and pronouns are not stop words here.
+    return not left or (not is_english(question) and all(len(word) <= 3 and word.islower() for word in left))
 
 
-def speaks_of_document(question: str) -> bool:
-    """Such a question is on topic even if the document has none of its words."""
-    return bool(_THE_DOCUMENT.search(question) or _GIST.search(question)) and not _SAYS_OF.search(question)
+def speaks_of_document(question: str, holds: Callable[[str], bool]) -> bool:
+    """Such a question is on topic even if the document has none of its words, unless it names something else."""
+    whose = _OF_SOMETHING.search(_THE_DOCUMENT.sub("", question))
+    names_another = _SAYS_OF.search(question) or (whose and not all(map(holds, terms(whose[1]))))
+    return bool(_THE_DOCUMENT.search(question) or _GIST.search(question)) and not names_another
 
 
 def asks_to_compare(question: str) -> bool:
@@ -97,11 +117,16 @@ def wants_number(question: str) -> bool:
     return bool(_COUNT.search(question) or _MEASURE.search(question))
 
 
+def reworks(question: str) -> bool:
+    """Whether it asks for the last answer in another form."""
+    return bool(_REWORKS.search(question))
+
+
 def follows_on(question: str) -> bool:
     """Whether the question leaves its subject to the turns before it."""
     own = [word for word in words(question) if terms(word)]
     is_short = len(own) <= _MOST_WORDS_OF_A_FOLLOW_UP and len(terms(question)) <= 3 * _MOST_WORDS_OF_A_FOLLOW_UP
-    points_back = _POINTS_BACK.search(
+    points_back = reworks(question) or _POINTS_BACK.search(
         re.sub(r"\b(?:is|are|was|were) there\b", "", _THE_DOCUMENT.sub("", question), flags=re.I)
     )
     return len(terms(question)) < 2 or bool(_CARRIES_ON.match(question)) or (is_short and bool(points_back))

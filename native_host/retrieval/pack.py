@@ -74,9 +74,7 @@ class Pack:
         passages, main = tuple(passages), {passage.position for passage in index.main_passages}
         seen = sum(passage.length for passage in passages if passage.position in main)
         total = sum(passage.length for passage in index.main_passages)
-        return cls(
-            index.title if len(index.titles) == 1 else "several sources", passages, seen / max(total, 1), opening
-        )
+        return cls(_title(index), passages, seen / max(total, 1), opening)
 
     @classmethod
     def in_runs(cls, index: Index, runs: Sequence[Sequence[Passage]]) -> tuple["Pack", list["Pack"]]:
@@ -93,6 +91,11 @@ class Pack:
 
 def in_order(passages: Iterable[Passage]) -> list[Passage]:
     return sorted(passages, key=lambda passage: passage.position)
+
+
+def _title(index: Index) -> str:
+    first = index.documents[0]
+    return "several sources" if len(index.titles) > 1 else ", ".join(filter(None, [first.title, first.published]))
 
 
 def _tokens(passages: Sequence[Passage]) -> int:

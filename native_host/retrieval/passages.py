@@ -9,7 +9,7 @@ from native_host.retrieval.words import terms
 from ocr.blocks import Block
 
 _PASSAGE_CHARS = 420
-_LONGEST_SENTENCE = 600
+_LONGEST_SENTENCE, _LONGEST_FORMULA = 600, 2000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -112,7 +112,7 @@ def _breaks_before(block: Block, previous: Block, size: int, added: int) -> bool
 def _pieces(block: Block) -> Iterator[str]:
     is_prose = block.kind in ("paragraph", "list", "caption", "footnote")
     for piece in split_sentences(block.text) if is_prose else block.text.splitlines():
-        if len(piece) > _LONGEST_SENTENCE and block.kind != "formula":
+        if len(piece) > (_LONGEST_FORMULA if block.kind == "formula" else _LONGEST_SENTENCE):
             yield from textwrap.wrap(piece, _PASSAGE_CHARS, break_on_hyphens=False)
         elif piece.strip():
             yield piece

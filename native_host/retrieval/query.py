@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from native_host.retrieval.index import Index
-from native_host.retrieval.intent import follows_on, wants_number
+from native_host.retrieval.intent import follows_on, reworks, wants_number
 from native_host.retrieval.words import terms, words
 
 # A word of the title names the document more than any passage in it.
@@ -27,7 +27,8 @@ class Query:
     def of(cls, index: Index, question: str, earlier: Sequence[tuple[str, str]] = ()) -> "Query":
         """`earlier` has the questions and answers before this one, where a follow-up finds its subject."""
         own, title = set(terms(question)), set(terms(index.title))
-        is_follow_up = bool(earlier) and follows_on(question)
+        # After a summary, "it" is the document itself.
+        is_follow_up = bool(earlier) and follows_on(question) and bool(earlier[-1][0] or reworks(question))
         subject = _subject(index, earlier) if is_follow_up else ""
         weights = dict.fromkeys(terms(subject), _EARLIER_WEIGHT)
         weights |= {term: _TITLE_WEIGHT if term in title else 1 for term in terms(question)}

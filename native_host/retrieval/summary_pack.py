@@ -21,15 +21,17 @@ def summary_parts(index: Index, most: int) -> list[Section]:
     """The top-level sections, with short ones joined if there are too many, and long ones halved if too few."""
     found = [each for each in sections(index) if any(_says_something(passage) for passage in each.passages)]
     # What stands before the first heading is often only a title and its authors.
-    parts = [each for each in found if each.title or _length(each) >= _SHORTEST_UNTITLED]
-    shown = set(map(_source, parts))
-    parts = [each for each in found if each in parts or _source(each) not in shown]
+    shown = {_source(each) for each in found if _stands_alone(each)}
+    parts = [each for each in found if _stands_alone(each) or _source(each) not in shown]
+    costs = list(map(_cost_of_joining, parts, parts[1:]))
     while len(parts) > most:
-        at = min(range(len(parts) - 1), key=lambda place: _cost_of_joining(*parts[place : place + 2]))
+        at = costs.index(min(costs))
         first, second = parts[at : at + 2]
         parts[at : at + 2] = [
             Section("; ".join(filter(None, [first.title, second.title])), first.passages + second.passages)
         ]
+        near = parts[max(at - 1, 0) : at + 2]
+        costs[max(at - 1, 0) : at + 2] = map(_cost_of_joining, near, near[1:])
     while 0 < len(parts) < min(_FEWEST_PARTS, most):
         at = max(range(len(parts)), key=lambda place: _length(parts[place]))
         if _length(longest := parts[at]) <= _LONGEST_UNDIVIDED or not (half := len(longest.passages) // 2):
@@ -70,6 +72,10 @@ def _gist(index: Index, body: Sequence[Passage], most: int, own: Sequence[Passag
     while not share.holds(chosen := best_sentences(index, [(own, count)])) and count > 1:
         count = int(count * 0.9)
     return share.filled(chosen)
+
+
+def _stands_alone(section: Section) -> bool:
+    return bool(section.title) or _length(section) >= _SHORTEST_UNTITLED
 
 
 def _source(section: Section) -> str:

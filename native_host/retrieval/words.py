@@ -21,7 +21,8 @@ _STOP_WORDS = frozenset(
     "has have having he her here him his how i if in into is it its itself just ll m may me might much many "
     "my of on one onto or other our please re s shall she should so some such t than that the their them then "
     "there these they this those through to too upon us ve very was we were what when where whether which "
-    "while who whom whose why will with would you your".split()
+    "while who whom whose why will with would you your "
+    "hows im ive thats theres whats wheres whos".split()
 )
 
 

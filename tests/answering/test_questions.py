@@ -1,5 +1,7 @@
 """How each kind of question is answered, with a scripted model and ranking by words."""
 
+from functools import partial
+
 import pytest
 
 from native_host import settings
@@ -21,6 +23,11 @@ def test_a_refusal_is_not_shown_until_a_wider_pack_has_been_tried(model, ask):
     model.scripts = ["Not in this page."] * 2
     result = ask(QUESTION)
     assert (result["answer"], result["not_found"], result["unsupported"]) == ("Not in this page.", True, [])
+
+
+def test_a_polite_refusal_is_one_but_a_partial_answer_is_not(model, ask):
+    model.scripts = ["Sorry, the text does not mention that."] * 2 + [f"The text does not say which, but {FACT}"]
+    assert [ask(QUESTION)["not_found"] for _ in range(2)] == [True, False]
 
 
 def test_an_explanation_is_labelled_once_but_a_changed_figure_is_still_marked(model, ask):
@@ -116,15 +123,24 @@ def test_the_reply_language_can_be_set(model, ask):
         (
             intent.asks_for_gist,
             ["What is this page about?", "tl;dr", "Worum geht es?", "总结一下这篇文章"],
-            ["Summarise the methods"],
+            ["Summarise the methods", "summarize the api", "how much is it?"],
         ),
         (
             intent.follows_on,
             ["and when was that?", "Why?", "Where was she born?"],
             [QUESTION, "Is there a ferry on Sundays?"],
         ),
-        (intent.speaks_of_document, ["Is this article biased?"], ["What does this page say about Mars?"]),
-        (intent.allows_background, ["Derive equation 3", "What does BM25 mean?"], ["What is the mean score?"]),
+        (
+            partial(intent.speaks_of_document, holds=lambda _: False),
+            ["Is this article biased?", "who wrote it?", "Who is the author of this paper?"],
+            ["What does this page say about Mars?", "Who is the author of Dune?"],
+        ),
+        (intent.wants_list, ["Name all the boats"], ["Is it safe at all?"]),
+        (
+            intent.allows_background,
+            ["Derive equation 3", "What does BM25 mean?"],
+            ["What is the mean score?", "What did it prove?"],
+        ),
     ],
 )
 def test_kinds_of_question(rule, yes, no):

@@ -26,10 +26,15 @@ def test_passages_are_found_by_meaning_and_across_languages(rankers, model, save
     assert "Write in the language of the question." in model.prompts[1]
 
 
-def test_an_off_topic_question_is_refused_without_the_model_until_the_user_insists(rankers, model, ask):
+def test_a_weak_model_is_not_asked_an_off_topic_question(rankers, tiny, ask):
     result = ask("What is the capital of Australia?")
-    assert (result["answer"], result["not_found"], model.bodies) == ("Not in this page.", True, [])
-    model.scripts = ["Canberra is the capital. It lies inland."]
+    assert (result["answer"], result["not_found"]) == ("Not in this page.", True)
+
+
+def test_an_answer_from_memory_is_withheld_until_the_user_insists(rankers, model, ask):
+    model.scripts = ["Canberra is the capital. It lies inland."] * 3
+    result = ask("What is the capital of Australia?")
+    assert (result["answer"], result["not_found"], len(model.bodies)) == ("Not in this page.", True, 2)
     result = ask("What is the capital of Australia?", "--anyway")
     assert (result["answer"], result["background"]) == ("Canberra is the capital. It lies inland.", True)
 

@@ -18,7 +18,7 @@ def test_the_opening_is_read_ahead_and_the_best_passage_precedes_the_answer(brow
 
 
 def test_a_refusal_can_be_overruled_or_met_by_reading_everything(browser, site, model):
-    model.scripts = ["A summary.", "Canberra is the capital."]
+    model.scripts = ["A summary.", *["Canberra is the capital."] * 3]
     panel = browser.summarize(site.add("/", long_page()))
     summary(panel)
     refusal = finished(ask(panel, "What is the capital of Australia?"))
