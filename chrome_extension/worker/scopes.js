@@ -15,7 +15,9 @@ const ANSWERERS = {
 
 /** @param {string} line @param {Scope} scope @returns {Promise<Line>} */
 export function parse(line, scope) {
-  return request({ type: "parse", line, scope });
+  const send = () => request({ type: "parse", line, scope });
+  // It may be the first to learn that the host has gone, and asking again starts another.
+  return send().catch((error) => (error.code === "host_exited" ? send() : Promise.reject(error)));
 }
 
 /** @param {number} tabId @param {Asked} asked */
