@@ -20,6 +20,7 @@ from native_host.jobs.web import Web
 from native_host.jobs.web_results import WebRecord
 from native_host.llm.model import Model
 from native_host.web.search.hits import Query
+from ocr.text import one_line
 
 
 @dataclass
@@ -46,12 +47,9 @@ class Findings(WebRecord):
                         note(line)
 
     def print_sources(self, answer: Answer) -> None:
-        result = answer.as_json()
         print("\nSources:", flush=True)
-        for url, passages in self.by_source(result["citations"] or result["evidence"]).items():
-            source, marks = self.sources[url], dict.fromkeys(f"[{each['n']}]" for each in passages)
-            facts = [source.title, source.published, "" if source.key else "snippet only"]
-            print(f"{''.join(marks)} {', '.join(filter(None, facts))}: {url}", flush=True)
+        for marks, source, _ in self.listed(answer.as_json()):
+            print(one_line(f"{marks} {source.facts(source.title)}: {source.url}"), flush=True)
         if answer.notice:
             note(answer.notice)
 

@@ -37,7 +37,9 @@ _POINTS_AT_THE_PAGE = re.compile(
     r"|here|above|below)\b",
     re.I,
 )
-_INSTRUCTION_MARK = re.compile(r"\*\*[^*\s][^*]*(?<=\S)\*\*|(?<=\d)\*\*(?=\d)|(?P<mark>\*\*)(?=\s|$)")
+_BOLD = r"\*\*[^*\s][^*]*(?<=\S)\*\*"
+_STARS_IN_CODE = r"(?<=\d)\*\*(?=\d)|(?<=\b\w)\*\*(?=\w)|\*\*(?=kw|args\b|\w*_|[a-z]\b(?! \w))"
+_INSTRUCTION_MARK = re.compile(rf"{_BOLD}|{_STARS_IN_CODE}|(?P<mark>\*\*(?=\s|$|[^\W\d])|(?<=[\s?!.])\*\*(?=\d))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,11 +97,11 @@ def parse(line: str, search: SearchSettings, *, web_scope: bool = False) -> Comm
 
 
 def web_search(text: str, *, sure: bool = True) -> Search:
-    """Parts the question from its `** instruction`. Bold type and `2**10` keep their stars."""
+    """Parts the question from its `** instruction`. Bold type, `2**10` and `**kwargs` keep their stars."""
     mark = next((found for found in _INSTRUCTION_MARK.finditer(text) if found["mark"]), None)
     question, instruction = (text[: mark.start()], text[mark.end() :]) if mark else (text, "")
-    # "**briefly" may be an instruction, and "**kwargs" or the end of "2 ** 10" is none.
-    doubtful = "**" in _INSTRUCTION_MARK.sub("", question) or re.search(r"\d \*\* \d", text)
+    # Stars that are left may still start an instruction, and the end of "2 ** 10" is none.
+    doubtful = "**" in _INSTRUCTION_MARK.sub("", question) or re.search(r"\d \*\* ?\d", text)
     return Search(one_line(question), instruction.strip(), sure and not doubtful)
 
 

@@ -22,7 +22,7 @@ from ocr.text import clean
 
 async def more_links(web: Web, settings: Settings, trail: Trail, criteria: str = "") -> AsyncGenerator[WebEvent]:
     """Picks among the links seen and not yet read. It fetches nothing: the user sees them first."""
-    if not (links := [link for link in trail.seen if link.url not in trail.visited]):
+    if not (links := trail.unread):
         raise BadRequestError("There are no unread links to choose from. Search, or go to a page, first.")
     wanted = clean(criteria).strip() or trail.question
     texts = [f"{link.text} {link.url.partition('://')[2]}" for link in links]

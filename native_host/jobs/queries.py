@@ -7,7 +7,7 @@ from datetime import date
 from typing import get_args
 
 from native_host.jobs import query_words
-from native_host.jobs.query_words import Conversation, keywords, words_outside
+from native_host.jobs.query_words import OPERATOR, Conversation, keywords, words_outside
 from native_host.jobs.search_events import Author
 from native_host.jobs.status import model_status
 from native_host.llm.decisions import decide
@@ -20,7 +20,6 @@ from native_host.web.search.hits import Query, TimeRange
 from ocr.text import one_line
 
 _NOT_A_QUERY = re.compile(r"</?think|[{}]|^(?:okay|hmm|let me|the user|I (?:need|should|will))\b", re.IGNORECASE)
-_OPERATOR = re.compile(r"\b(?:site|filetype|intitle|inurl):\S+|(?<!\S)-\w\S*|\"")
 _MOST_SHARED_WITH_AN_EARLIER_QUERY = 0.7
 
 
@@ -117,7 +116,7 @@ class Planner:
 def _variants(first: Query, missing: Sequence[str]) -> Iterator[Query]:
     """With no time limit; with no operators; aimed at what is missing; without it; the subject alone."""
     yield Query(first.text)
-    own = keywords(_OPERATOR.sub(" ", query_words.timeless(first.text)))
+    own = query_words.topic(first.text)
     named = " ".join(query_words.names(first.text)).split()
     core = [word for word in own if word in named] or sorted(own, key=len)[-2:]
     lacking = [word for word in own if not words_outside(word, missing)]
@@ -130,11 +129,11 @@ def _differs(query: Query, tried: Sequence[Query]) -> bool:
     def parts(each: Query) -> set[str]:
         return set(terms(each.text))
 
+    def limits(each: Query) -> tuple[TimeRange, bool]:
+        return each.time_range, bool(OPERATOR.search(each.text))
+
     def same(other: Query) -> bool:
-        if (query.time_range, bool(_OPERATOR.search(query.text))) != (
-            other.time_range,
-            bool(_OPERATOR.search(other.text)),
-        ):
+        if limits(query) != limits(other):
             return False
         shared, whole = parts(query) & parts(other), parts(query) | parts(other)
         return len(shared) >= len(whole) * _MOST_SHARED_WITH_AN_EARLIER_QUERY

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from native_host.jobs.commands import web_search
 from native_host.llm.prompts import Turn
 from native_host.retrieval.words import terms, words
 from native_host.web.search.hits import TimeRange
@@ -39,6 +40,7 @@ _EMPTY_IT = re.compile(
 )
 _NAME = re.compile(r"(?<![\w'’])[A-ZÀ-ÞА-Я][\w-]+(?: [A-ZÀ-ÞА-Я][\w-]+)*")
 _PERSON = re.compile(r"\b(?:he|him|his|she|her|they|them|their)\b", re.I)
+OPERATOR = re.compile(r"\b(?:site|filetype|intitle|inurl):\S+|(?<!\S)-[^\W\d]\S*|\"")
 _MOST_WORDS_IN_A_QUERY = 25
 _MOST_SUBJECT_WORDS = 8
 
@@ -53,7 +55,8 @@ class Conversation:
 
     @property
     def questions(self) -> list[str]:
-        return [turn.question for turn in self.earlier if turn.question]
+        """Without their instructions, which no engine may see."""
+        return [web_search(turn.question).question for turn in self.earlier if turn.question]
 
     @property
     def background(self) -> list[str]:
@@ -134,6 +137,11 @@ def keywords(text: str) -> list[str]:
     """As they were typed, so that `C++` and `3.14` survive."""
     bare = (word.strip(".,;:?!\"'“”‘’()[]¿¡。？！、，") for word in _CHATTER.sub(" ", text).split())
     return list(dict.fromkeys(word for word in bare if terms(word)))
+
+
+def topic(query: str) -> list[str]:
+    """The keywords that a page which answers it would hold."""
+    return keywords(OPERATOR.sub(" ", timeless(query)))
 
 
 def words_outside(text: str, known: Iterable[str]) -> list[str]:

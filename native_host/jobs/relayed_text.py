@@ -15,6 +15,7 @@ _CODE_LANGUAGE = re.compile(r"(?:```|~~~)[^\S\n]*(?=[A-Za-z])")
 _SOURCES = "\n\nSources:\n\n"
 _PROPOSAL = "Nothing was searched for yet: the query would hold words that you did not type. To go on, send:\n\n"
 _LONGEST_TITLE = 200
+_IN_LINKS = "%/:?#@&=+,;~"
 
 
 def defused(text: str, after: str = "") -> str:
@@ -31,13 +32,10 @@ def is_proposal(reply: str) -> bool:
 
 
 def sources(answer: Answer, record: WebRecord) -> str:
-    result = record.as_json(answer.as_json())
-    lines = []
-    for url, passages in record.by_source(result["citations"] or result["evidence"]).items():
-        source, marks = record.sources[url], "".join(dict.fromkeys(f"[{each['n']}]" for each in passages))
-        facts = [_literal(source.title[:_LONGEST_TITLE]), source.published, "" if source.key else "snippet only"]
-        link = quote(passages[0]["link"], safe="%/:?#@&=+,;~")
-        lines.append(f"- {marks} {defused(', '.join(filter(None, facts)))} <{link}>")
+    lines = [
+        f"- {marks} {defused(source.facts(_literal(source.title[:_LONGEST_TITLE])))} <{quote(link, safe=_IN_LINKS)}>"
+        for marks, source, link in record.listed(answer.as_json())
+    ]
     notes = [
         "[?] No passage confirms all of this." * bool(answer.unsupported),
         "What has no citation is the model's own knowledge." * answer.background,

@@ -5,7 +5,14 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
-from native_host.errors import BadRequestError, NothingFoundError, SearchBlockedError, SearchError, SearchOffError
+from native_host.errors import (
+    BadRequestError,
+    FetchError,
+    NothingFoundError,
+    SearchBlockedError,
+    SearchError,
+    SearchOffError,
+)
 from native_host.jobs.queries import Planner
 from native_host.jobs.query_words import Conversation, is_timely
 from native_host.jobs.search_events import (
@@ -26,7 +33,7 @@ from native_host.jobs.web_evidence import Brief, Weight
 from native_host.jobs.web_pages import WebPage, page_of, read_pages, snippet_of
 from native_host.settings import Settings
 from native_host.web.search.backends import Reply
-from native_host.web.search.hits import Hit, Query
+from native_host.web.search.hits import Hit, Query, page_key
 from native_host.web.search.results_page import read_results
 from ocr.text import clean, one_line
 
@@ -105,6 +112,7 @@ class _Hunt:
     brief: Brief
     tried: list[Query] = field(default_factory=list)
     hits: dict[str, Hit] = field(default_factory=dict)
+    """By `page_key`, the latest round's first."""
     fetched: set[str] = field(default_factory=set)
     pages: list[WebPage] = field(default_factory=list)
     failure: str = ""
@@ -131,9 +139,7 @@ class _Hunt:
             yield SearchFailed(number, error.code, str(error), way_round)
             return
         yield Results(number, reply.backend, reply.hits, reply.failures, reply.cached)
-        self.hits = {hit.url: hit for hit in reply.hits} | {
-            url: hit for url, hit in self.hits.items() if all(url != each.url for each in reply.hits)
-        }
+        self.hits = {page_key(hit.url): hit for hit in reply.hits} | self.hits
         if unread := [hit for hit in self.hits.values() if hit.url not in self.fetched]:
             yield (ranked := await self._ranked(number, unread))
             async with aclosing(self._read(ranked.hits)) as events:
@@ -145,11 +151,14 @@ class _Hunt:
         if not self.hits:
             queries = "; ".join(dict.fromkeys(f"“{query.text}”" for query in self.tried))
             raise NothingFoundError(f"The search found nothing for {queries}. Try other words.")
+        self.pages = [await self._snippet_if_walled(page) for page in self.pages]
         read, best = list(self.pages), self.weight
         if best.doubt:  # the snippet of a page that could not be read may hold the answer
             unread = [hit for hit in self.hits.values() if all(hit.url != page.about.url for page in read)]
             self.pages += [each for each in await self._snippets(unread) if not best.enough or each.weight > best]
-        if shortfall := self._shortfall(read_any=bool(read)):
+        if not (read or self.weight.enough or any(hit.snippet for hit in self.hits.values())):
+            raise FetchError("No result could be read, and the search engine gave none of their text.")
+        if shortfall := self._shortfall():
             yield Shortfall(shortfall)
         opened = [page.document for page in read if page.about.key]
         yield self.request.trail.after(self.brief.question, self.hits.values(), opened)
@@ -192,12 +201,20 @@ class _Hunt:
     async def _snippets(self, hits: Sequence[Hit]) -> list[WebPage]:
         return [await snippet_of(hit, self.errand.evidence, self.brief.wanted) for hit in hits]
 
+    async def _snippet_if_walled(self, page: WebPage) -> WebPage:
+        """A page with not one of the keywords, whose snippet answers, was a login or consent form in its place."""
+        if page.weight.enough or page.weight.missing != self.brief.wanted.words:
+            return page
+        (snippet,) = await self._snippets([self.hits[page_key(page.about.url)]])
+        return snippet if snippet.weight.enough else page
+
     async def _page(self, hit: Hit) -> WebPage:
         opened = await self.web.reader.open(hit.url, self.settings, typed=False, private=self.request.private)
         return await page_of(opened, hit, self.errand.evidence, self.brief.wanted)
 
-    def _shortfall(self, *, read_any: bool) -> str:
-        notes = [] if read_any else ["No page could be read, so the answer rests on the results' snippets."]
+    def _shortfall(self) -> str:
+        as_planned = self.settings.search.depth == "snippets" or any(page.about.key for page in self.pages)
+        notes = [] if as_planned else ["No page could be read, so the answer rests on the results' snippets."]
         if not self.weight.enough:
             searches = "One search" if len(self.tried) == 1 else f"{len(self.tried)} searches"
             notes.append(f"{searches} found no passage that covers the whole question.")

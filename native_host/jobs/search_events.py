@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
 
+from native_host.block_links import links_in
 from native_host.document import Document, Link
 from native_host.jobs.events import AnswerEvent
-from native_host.web.search.hits import Hit, Query, is_page_address
+from native_host.web.search.hits import Hit, Query, is_page_address, page_key
 
 Author = Literal["user", "model", "rules"]
 Chooser = Literal["retrieval", "model"]
@@ -99,6 +100,10 @@ class WebSource:
     key: str = ""
     """Empty where only the engine's snippet was used."""
 
+    def facts(self, title: str) -> str:
+        """For a list of sources. `title` is its own, in the form that the list needs."""
+        return ", ".join(filter(None, [title, self.published, "" if self.key else "snippet only"]))
+
     def link_to(self, sentence: str, page: int | None) -> str:
         """An address that a browser opens at the sentence."""
         address = self.url.partition("#")[0]
@@ -132,15 +137,22 @@ class Trail:
     visited: tuple[str, ...] = ()
     picked: tuple[Link, ...] = ()
 
+    @property
+    def unread(self) -> list[Link]:
+        visited = set(map(page_key, self.visited))
+        return [link for link in self.seen if page_key(link.url) not in visited]
+
     def after(self, question: str, hits: Iterable[Hit] = (), documents: Iterable[Document] = ()) -> "Trail":
         """Also for a front end, to add the links of a page that the user has open."""
         documents = list(documents)
         links = [Link(hit.url, f"{hit.title}: {hit.snippet}".removesuffix(": ")) for hit in hits]
         links += [link for document in documents for link in (*document.links, *document.pdf_links)]
+        # A list of links seldom counts as main content. These come last, since menus are among them.
+        others = links_in(block for document in documents for block in document.blocks if not block.main)
         seen: dict[str, Link] = {}
-        for link in (*links, *self.seen):
+        for link in (*links, *self.seen, *(Link(url, text) for url, text in others)):
             if is_page_address(url := link.url.partition("#")[0]):
-                seen.setdefault(url, Link(url, link.text))
+                seen.setdefault(page_key(url), Link(url, link.text))
         visited = dict.fromkeys([*(document.source.partition("#")[0] for document in documents), *self.visited])
         most = _MOST_LINKS_REMEMBERED
         return Trail(question or self.question, tuple(seen.values())[:most], tuple(visited)[:most])

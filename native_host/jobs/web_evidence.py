@@ -12,7 +12,7 @@ from native_host.jobs.answer import Answering
 from native_host.jobs.ask import ask
 from native_host.jobs.events import AnswerEvent, Text
 from native_host.jobs.pages import PageReader
-from native_host.jobs.query_words import keywords, timeless
+from native_host.jobs.query_words import topic
 from native_host.jobs.question import Question
 from native_host.jobs.subject import Subject
 from native_host.jobs.summarize import summarize
@@ -64,6 +64,10 @@ class Wanted:
     """In the answer step's wording, so that the reranker meets pairs there that it has scored already."""
     keywords: str
 
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(filter(terms, words(self.keywords)))
+
 
 @dataclass(frozen=True, slots=True)
 class Brief:
@@ -79,8 +83,8 @@ class Brief:
 
     @property
     def wanted(self) -> Wanted:
-        topic = " ".join(keywords(timeless(self.query or self.question)))
-        return Wanted(f"{self.question} {self.query}".strip(), topic or self.question)
+        keywords = " ".join(topic(self.query or self.question))
+        return Wanted(f"{self.question} {self.query}".strip(), keywords or self.question)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +114,7 @@ class Evidence:
         if ranking.best_score is not None:
             return replace(_by_keywords(wanted.keywords, index, ranking.hits[0].passage), score=ranking.best_score)
         matches = index.search(dict.fromkeys(terms(wanted.keywords), 1.0))[:_PASSAGES_WEIGHED]
-        nothing = Weight(missing=tuple(filter(terms, words(wanted.keywords))))
+        nothing = Weight(missing=wanted.words)
         return max((_by_keywords(wanted.keywords, index, passage) for passage in matches), default=nothing)
 
     def answer(

@@ -1,5 +1,7 @@
 """What a web job's steps add up to, and their JSON."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -28,13 +30,13 @@ class WebRecord:
             case events.Shortfall():
                 self.shortfall = event.message
 
-    @staticmethod
-    def by_source(passages: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
-        """Evidence or citations from `as_json`, in the order of their numbers."""
-        groups: dict[str, list[dict[str, Any]]] = {}
-        for each in sorted(passages, key=lambda each: each["n"]):
-            groups.setdefault(each["source"], []).append(each)
-        return groups
+    def listed(self, answer: dict[str, Any]) -> Iterator[tuple[str, events.WebSource, str]]:
+        """Each cited source with its marks and the link to its first passage; with no citation, each one shown."""
+        result, groups = self.as_json(answer), defaultdict(list)
+        for each in sorted(result["citations"] or result["evidence"], key=lambda each: each["n"]):
+            groups[each["source"]].append(each)
+        for url, passages in groups.items():
+            yield "".join(dict.fromkeys(f"[{each['n']}]" for each in passages)), self.sources[url], passages[0]["link"]
 
     def as_json(self, answer: dict[str, Any]) -> dict[str, Any]:
         for each in (*answer["evidence"], *answer["citations"]):

@@ -2,8 +2,8 @@
 
 import asyncio
 import socket
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+import threading
+from concurrent.futures import Future
 
 import aiohappyeyeballs
 import python_socks
@@ -25,7 +25,6 @@ _PROXY_TYPES = {
 }
 _RESOLVING_PROXIES = ("socks4a", "socks5h")
 _SOCKS_PORT = 1080
-_LOOKUPS = ThreadPoolExecutor(32)  # one that hangs cannot be cancelled, and must not hold up the reading of pages
 
 
 class Guard:
@@ -83,12 +82,22 @@ def _require_public(url: URL, hosts: list[str]) -> None:
 
 
 async def _resolve(host: str) -> list[str]:
-    lookup = partial(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
+    found: Future[list[str]] = Future()
+    found.set_running_or_notify_cancel()
+
+    def look_up() -> None:
+        try:
+            entries = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+            found.set_result(list(dict.fromkeys(str(address[0]) for *_, address in entries)))
+        except Exception as error:
+            found.set_exception(error)
+
+    # A lookup that hangs cannot be cancelled, and Python waits for a pool's threads before it exits.
+    threading.Thread(target=look_up, daemon=True).start()
     try:
-        found = await asyncio.get_running_loop().run_in_executor(_LOOKUPS, lookup)
+        return await asyncio.wrap_future(found)
     except (socket.gaierror, UnicodeError) as error:
         raise FetchError(f"The name {host} was not found. Check the address and the connection.") from error
-    return list(dict.fromkeys(str(address[0]) for *_, address in found))
 
 
 async def _tunnel(proxy: URL, host: str, port: int) -> socket.socket:

@@ -47,5 +47,9 @@ def naming_failures(who: str = "The site") -> Iterator[None]:
         raise FetchError(f"The proxy answered {error.status} {error.message}.") from error
     except aiohttp.ClientResponseError as error:
         raise FetchError(f"{who} sent a reply that cannot be read: {error.message}") from error
+    except aiohttp.ClientPayloadError as error:
+        raise FetchError(f"{who} sent a reply that is cut off or wrongly compressed.") from error
+    except aiohttp.InvalidURL as error:
+        raise FetchError("The address, or one that it redirects to, is not valid.") from error
     except (aiohttp.ClientError, OSError, ValueError) as error:
         raise FetchError(f"{who} could not be reached: {error}") from error

@@ -93,7 +93,7 @@ def _capture_script() -> str:
         {modules.replace("export function", "function")}
         const page = captureFrame(0, mathJaxSources());
         const dates = document.querySelectorAll('meta[content]:not([http-equiv]), script[type="application/ld+json"]');
-        return `<!doctype html><title>${{page.title}}</title>${{[...dates].map((node) => node.outerHTML).join("")}}`
+        return `<!doctype html>${{page.head}}${{[...dates].map((node) => node.outerHTML).join("")}}`
             + page.html;
     }})({{dom: {{openOrClosedShadowRoot: (element) => element.shadowRoot}}}})"""
 

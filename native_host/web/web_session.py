@@ -11,6 +11,8 @@ from native_host.web.guard import Guard
 from native_host.web.headers import headers_for
 from native_host.web.session import USER_AGENT, tls_context
 
+_LONGEST_HEADER = 2**17  # large sites' security policies exceed aiohttp's 8 KB
+
 
 def service_session(url: str, settings: FetchSettings, seconds: float) -> aiohttp.ClientSession:
     """For a service that the user configured. Besides aiohttp's errors, a request may raise `FetchError`."""
@@ -24,6 +26,8 @@ def guarded_session(guard: Guard, timeout: aiohttp.ClientTimeout) -> aiohttp.Cli
         headers={"User-Agent": USER_AGENT},
         cookie_jar=aiohttp.DummyCookieJar(),
         middlewares=[preparing(guard)],
+        max_line_size=_LONGEST_HEADER,
+        max_field_size=_LONGEST_HEADER,
     )
 
 

@@ -3,6 +3,8 @@ import gzip
 import os
 import select
 import stat
+import subprocess
+import sys
 import threading
 from urllib.parse import parse_qs
 
@@ -203,3 +205,27 @@ def test_links_come_from_the_main_content_once_each():
     assert read_html(html, BEES, BEES).links == (Link("http://a.test/w%28a%29x#1", "Wax [1] a_b"),)
     many = "".join(f'<p>{PROSE}<a href="/{n}">{n}</a></p>' for n in range(300))
     assert len(read_html(many, BEES, BEES).links) == 200
+
+
+def test_a_page_with_a_very_long_header_is_read(web):
+    web.add("/bees", page(), headers={"Content-Security-Policy": "img-src" + " a.test" * 4000})
+    assert text_of(BEES) == PROSE.strip()
+
+
+@pytest.mark.parametrize(("url", "cause"), [(BEES, "wrongly compressed"), ("http://a.test:99999/", "not valid")])
+def test_a_broken_reply_or_address_is_not_called_unreachable(web, url, cause):
+    web.add("/bees", page(), headers={"Content-Encoding": "gzip"})
+    with pytest.raises(FetchError, match=cause):
+        fetched(url)
+
+
+def test_a_lookup_that_hangs_does_not_keep_the_program_from_ending():
+    program = """
+import asyncio, socket, threading, yarl
+from native_host import settings
+from native_host.web.guard import Guard
+socket.getaddrinfo = lambda *_, **__: threading.Event().wait()
+asyncio.run(asyncio.wait_for(Guard(settings.load().fetch).check(yarl.URL("http://a.test")), 0.1))
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60)
+    assert done.stderr.endswith("TimeoutError\n")

@@ -57,7 +57,7 @@ def test_with_no_source_it_is_plain_chat_and_says_so(talk, model, duckduckgo):
 
 
 def test_plain_chat_fits_the_context(talk, model):
-    settings.store("model.context_size", "1024")
+    settings.store("model.context_size", "832")
     said = talk(*(f"{name} {'word ' * 200}" for name in ("First", "Second", "Third")), "word " * 700, status=1)
     assert [name in model.prompts[2] for name in ("First", "Second", "Third")] == [False, True, True]
     assert "The message does not fit" in said.err

@@ -1,6 +1,12 @@
 import pytest
 
 from native_host import settings
+from native_host.cli.searching import Findings
+from native_host.jobs.results import Answer
+from native_host.jobs.search_events import WebSource
+from native_host.jobs.web_evidence import text_document
+from native_host.retrieval.index import Index
+from native_host.retrieval.pack import Pack
 from tests.support.documents import FACT, QUESTION, long_page
 from tests.support.engines import configure
 from tests.support.programs import sidelight, sidelight_json
@@ -45,3 +51,10 @@ def test_a_block_gives_the_address_to_open(duckduckgo):
     (result,) = sidelight_json("search", "bees", status=1)
     assert result["error"]["code"] == "search_blocked"
     assert result["browser_url"] in sidelight("search", "bees", status=1).stderr
+
+
+def test_a_source_s_address_cannot_control_the_terminal(capsys):
+    source = WebSource("http://a.test/\x1b]0;title\x07.pdf", "Rules")
+    pack = Pack.of(index := Index(text_document(source.url, "", FACT)), index.passages)
+    Findings(sources={source.url: source}).print_sources(Answer(pack))
+    assert capsys.readouterr().out.endswith("snippet only: http://a.test/]0;title.pdf\n")

@@ -60,3 +60,10 @@ def test_with_nothing_to_read_the_model_is_not_asked(site, model):
         with pytest.raises(BadRequestError, match="first"):
             run_job(job, Trail())
     assert not model.bodies
+
+
+def test_links_outside_the_main_content_can_be_picked_and_come_last(site, model):
+    more = '<nav><a href="http://a.test/winter">Winter care</a> <a href="/start?utm_source=menu">Home</a></nav>'
+    start = site.add("/start", page(f'{more}<p>{" ".join(BEES)} See <a href="http://a.test/fees">fees</a>.</p>'))
+    (trail,) = run_job(go_to, Trail(), [start], "How many workers?").of(Trail)
+    assert [link.text for link in trail.unread] == ["fees", "Winter care"]

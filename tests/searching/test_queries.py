@@ -102,6 +102,7 @@ def test_rewriting_can_be_forced_or_forbidden_and_a_query_is_kept_short(model):
         ("who uses this method?", PAPER, "LoRA uses method", ("LoRA",)),
         ("is this maintained?", Conversation(page_title="Quill"), "Quill maintained", ("Quill",)),
         ("is this true?", Conversation(selection="Bees can count"), "Bees count true", ("Bees", "count")),
+        ("how old is it?", Conversation([Turn("the boathouse ** for Ada Quill", "Red.")]), "boathouse old", ()),
         ("and in Spain?", Conversation([Turn("What is the wage in France?", "Low.")]), "wage Spain", ()),
     ],
 )

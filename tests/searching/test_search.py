@@ -260,3 +260,34 @@ def test_a_dead_page_s_snippet_counts_if_it_is_better_than_what_was_read(duckduc
     found = run()
     assert found.of(events.Weighed)[0].enough
     assert cited(found) == ["http://a.test/gone"]
+
+
+def test_the_snippet_stands_in_for_a_page_behind_a_wall(duckduckgo, web, model):
+    configure(rounds=1)
+    web.add("/key", page("<p>Subscribe to go on reading.</p>"))
+    duckduckgo.replies, model.scripts = [[(*KEY[:2], FACT)]], [FACT]
+    found = run()
+    assert (cited(found), found.of(events.Consulted)[0].sources[0].key) == ([KEY[0]], "")
+    assert found.of(events.Shortfall)[0].message.startswith("No page could be read")
+
+
+def test_dead_results_without_snippets_are_not_answered_from_memory(duckduckgo, model):
+    configure(rounds=1)
+    duckduckgo.replies = [[("http://a.test/gone", "Gone", "")]]
+    with pytest.raises(SidelightError, match="No result could be read"):
+        run()
+    assert not model.bodies
+
+
+def test_a_page_is_fetched_once_however_its_address_is_written(duckduckgo, web):
+    others = ["http://www.bees.test/bees/", "http://bees.test/bees?utm_source=a&fbclid=b", "http://bees.test/bees?p=2"]
+    again = [(url, *BEES[1:]) for url in others]
+    duckduckgo.replies = [[BEES, *again], again[1:]]
+    run(pack_only=True)
+    assert len(duckduckgo.queries) > 1
+    assert sorted(web.paths) == ["/bees", "/bees?p=2", "/robots.txt"]
+
+
+def test_a_page_need_not_hold_the_query_s_operators(duckduckgo):
+    duckduckgo.replies = [[KEY]]
+    assert run("boathouse key site:docs.harbour.test -yacht", pack_only=True).of(events.Weighed)[0].enough

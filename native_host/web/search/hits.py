@@ -15,6 +15,7 @@ TimeRange = Literal["day", "week", "month", "year", "none"]
 _LONGEST_TITLE, _LONGEST_SNIPPET, _LONGEST_URL = 200, 600, 2000
 # Engines take these words as orders: `!g` or `g!` hands the query to another engine, `:fr` and `<3` change settings.
 _ORDER = re.compile(r"(?<!\S)(?:[!:<\\]\S*|\S+!)(?!\S)")
+_TRACKER = re.compile(r"(?:utm_\w+|(?:fb|g|d|y|ms)clk?id|srsltid|igshid|mc_[ce]id)=", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +44,16 @@ def tidy(hits: Iterable[Hit]) -> list[Hit]:
         url = one_line(hit.url).partition("#")[0].replace(" ", "%20")
         if is_page_address(url):
             title, snippet = one_line(hit.title)[:_LONGEST_TITLE], one_line(hit.snippet)[:_LONGEST_SNIPPET]
-            kept.setdefault(url, Hit(url, title or url, snippet, hit.published))
+            kept.setdefault(page_key(url), Hit(url, title or url, snippet, hit.published))
     return list(kept.values())
+
+
+def page_key(url: str) -> str:
+    """The same for addresses that differ only in scheme, `www.`, a final slash or tracking parameters."""
+    address, _, query = url.partition("#")[0].partition("?")
+    host, _, path = address.partition("://")[2].partition("/")
+    fields = "&".join(field for field in query.split("&") if not _TRACKER.match(field))
+    return f"{host.lower().removeprefix('www.')}/{path.rstrip('/')}?{fields}"
 
 
 def is_page_address(url: str) -> bool:
