@@ -4,7 +4,6 @@ import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from native_host.jobs.answer import Answering
 from native_host.jobs.embedding import embed
@@ -20,14 +19,10 @@ from native_host.retrieval.question_pack import question_pack, shared_pack, wide
 from native_host.retrieval.ranking import DEPTH, WIDER_DEPTH, Ranking, rank
 from native_host.retrieval.selection import selected_passages
 from native_host.retrieval.summary_pack import summary_pack
+from native_host.retrieval.topicality import Verdict, judge
 
 _LONGEST_WAIT_FOR_EMBEDDING = 15
 _WIDER_FACTOR = 2
-_HITS_COMPARED = 3
-_NEAR, _RELATED = 0.48, 0.33
-_MOSTLY_KNOWN = 0.6
-
-Verdict = Literal["on topic", "doubtful", "off topic"]
 
 
 @dataclass
@@ -48,11 +43,8 @@ class Evidence:
         is_weak = self.job.model_is_weak
         if not self.ranking.off_topic or self._is_anchored or (self.pack.coverage >= 1 and not is_weak):
             return "on topic"
-        # The reranker underrates casual wording, and an answer that has none of the question's words.
-        sentences = [each.text for hit in self.ranking.hits[:_HITS_COMPARED] for each in hit.passage.sentences]
-        cosine = max(filter(None, await self.job.model.rankers.compare(self.question.text, sentences)), default=0)
-        is_related = cosine >= _RELATED or self.ranking.query.known_share >= _MOSTLY_KNOWN
-        return "on topic" if cosine >= _NEAR else "doubtful" if is_related or not is_weak else "off topic"
+        verdict = await judge(await self.job.subject.index(), self.ranking, self.job.model.rankers.compare)
+        return "doubtful" if verdict == "off topic" and not is_weak else verdict
 
     async def find(self) -> AsyncGenerator[Step]:
         async with aclosing(self._choose()) as steps:
