@@ -24,6 +24,7 @@ from native_host.settings import Settings
 from native_host.tokens import estimate_prompt_tokens
 from ocr.text import clean
 
+NO_ANSWER = "The model gave no answer. Try again; if it thinks at length, raise model.max_tokens."
 _NO_ROOM = (
     "No passage fits beside the question. Shorten the question, raise model.context_size or pack.max_chars, "
     "or lower model.max_tokens."
@@ -129,9 +130,7 @@ class Answering:
                         splitter, has_written = StatementSplitter(evidence), False
                     yield event
         if not has_written:
-            raise ModelServerError(
-                "The model gave no answer. Try again; if it thinks at length, raise model.max_tokens."
-            )
+            raise ModelServerError(NO_ANSWER)
         for piece in splitter.finish(cut_short=cut_short):
             yield await self._checked(piece, pack, question)
         if cut_short or splitter.looping:

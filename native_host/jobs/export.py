@@ -49,6 +49,7 @@ def _turn(turn: TurnRecord) -> list[str]:
         "Stopped." * turn.stopped,
         "Cut short." * turn.cut_short,
         "What has no citation is the model's own knowledge." * turn.background,
+        "The model's own wording." * turn.action.startswith(("translate", "prompt:")),
     ]
     answer = _inert(clean(marked_answer(turn)), lambda prose: prose.replace("<", "&lt;"))
     sources = [f"- [{n}] {_cited(each)}" for n, each in enumerate(turn.citations, start=1)]

@@ -46,6 +46,7 @@ class Recording:
     """The page that a new conversation belongs to. By default, the subject's first source."""
     title: str = ""
     private: bool = False
+    action: str = ""
     kept: bool = field(default=False, init=False)
     """Whether the turn is in the history, once `watch` has ended."""
     trouble: str = field(default="", init=False)
@@ -113,7 +114,7 @@ class Recording:
 
     def _add_turn(self, documents: list[Document]) -> None:
         question = self.question and clean(self.question)
-        turn = TurnRecord(self.turn, time.time(), self.scope, question, clean(self.selection))
+        turn = TurnRecord(self.turn, time.time(), self.scope, question, clean(self.selection), action=self.action)
         turn.sources = [
             TurnSource(address_of(each.source), each.title, each.published, each.fingerprint) for each in documents
         ]

@@ -19,7 +19,9 @@ from native_host.jobs.page_models import has_vision
 from native_host.jobs.prepare import load_models, prepare
 from native_host.jobs.question import Question
 from native_host.jobs.read import Opened, Shelf, clear_caches
+from native_host.jobs.selection_actions import act
 from native_host.jobs.status import model_status
+from native_host.jobs.subject import Subject
 from native_host.jobs.summarize import summarize
 from native_host.llm.model import Model
 from native_host.messaging import reader_views, requests
@@ -33,6 +35,7 @@ from native_host.messaging.views import Reply, answer_replies, document_view, pr
 from native_host.progress import Progress
 from native_host.reading.reader import has_pages
 from native_host.source import ReadOptions, Source, check_size
+from native_host.store.records import Scope
 
 if TYPE_CHECKING:
     from native_host.messaging.web_handlers import WebHandlers
@@ -51,7 +54,7 @@ class Handlers:
         if isinstance(request, SettingsRequest):
             return settings_replies(request)
         if isinstance(request, HistoryRequest):
-            return history_replies(request)
+            return history_replies(request, self._shelf)
         match request:
             case requests.Status():
                 return _status()
@@ -68,6 +71,8 @@ class Handlers:
                     self._model, settings.load(), request.question, request.earlier, reader=self._shelf.reader
                 )
                 return recorded(request, events, partial(answer_replies, None), request.question, "none")
+            case requests.Act():
+                return self._act(request)
             case AskLibrary():
                 events = ask_library(
                     self._model, self._shelf.reader, settings.load(), request.question, request.earlier
@@ -109,6 +114,16 @@ class Handlers:
         events = ask(job, Question(request.question, request.earlier, request.selection, request.mode))
         selected = request.selection.text if request.selection else ""
         return recorded(request, events, show, request.question, "page", job.subject, selected)
+
+    def _act(self, request: requests.Act) -> AsyncGenerator[Reply]:
+        page = self._shelf.get(request.document).subject if request.document else None
+        job = Answering(page or Subject((), self._shelf.reader, patient=False), self._model, settings.load())
+        question = Question(request.question, request.earlier, request.selection)
+        events = act(job, request.action, question, request.language, request.address)
+        # Without its page, a selection must not take that page's place in the library.
+        scope: Scope = "page" if page else "none"
+        show = partial(answer_replies, None)
+        return recorded(request, events, show, request.question, scope, page, request.selection.text, request.action)
 
     async def _from_web(self, request: requests.WebRequest, upload: bytes) -> AsyncGenerator[Reply]:
         module = await _web_handlers()
@@ -152,6 +167,7 @@ async def _status() -> AsyncGenerator[Reply]:
         "model": asdict(model_status(now.model)),
         "has_vision": has_vision(now),
         "search_enabled": now.search.enabled,
+        "library_enabled": now.library.enabled,
         "ocr_everything": now.fetch.ocr_everything,
     }
 

@@ -2,12 +2,16 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import asdict
+from hashlib import sha256
 from typing import TypeVar
 
 from native_host import settings
+from native_host.document import Document
+from native_host.errors import UnknownConversationError
 from native_host.jobs import export, history
+from native_host.jobs.read import Shelf
 from native_host.jobs.recording import Recording, new_id
 from native_host.jobs.subject import Subject
 from native_host.messaging import history_requests as requests
@@ -26,10 +30,11 @@ async def recorded(
     scope: Scope,
     subject: Subject | None = None,
     selection: str = "",
+    action: str = "",
 ) -> AsyncGenerator[Reply]:
     """Only `done` waits for the turn to be stored."""
     place = (request.conversation or new_id(), request.turn or new_id(), request.address, request.title)
-    recording = Recording(settings.load(), question, scope, subject, selection, *place, request.private)
+    recording = Recording(settings.load(), question, scope, subject, selection, *place, request.private, action)
     done: Reply = {"type": "done"}
     async with aclosing(show(recording.watch(events))) as replies:
         async for reply in replies:
@@ -41,11 +46,17 @@ async def recorded(
     yield done | {"conversation": recording.conversation, "turn": recording.turn} | stored
 
 
-async def history_replies(request: requests.HistoryRequest) -> AsyncGenerator[Reply]:
-    yield {"type": "done"} | await _outcome(request)
+async def history_replies(request: requests.HistoryRequest, shelf: Shelf) -> AsyncGenerator[Reply]:
+    yield {"type": "done"} | await _outcome(request, shelf)
 
 
-async def _outcome(request: requests.HistoryRequest) -> Reply:
+def _digest(document: Document) -> str:
+    """Of what a summary draws on, so a changed menu or advertisement is no change."""
+    text = document.fingerprint or ascii([block.text for block in document.blocks if block.main])
+    return sha256(text.encode()).hexdigest()[:24]
+
+
+async def _outcome(request: requests.HistoryRequest, shelf: Shelf) -> Reply:
     match request:
         case requests.Listing() if request.type == "list_conversations":
             found = await history.list_conversations(request.search, request.limit, request.offset)
@@ -57,10 +68,20 @@ async def _outcome(request: requests.HistoryRequest) -> Reply:
         case requests.LatestConversation():
             latest = await history.latest(request.address)
             return {"conversation": latest and await asyncio.to_thread(conversation_view, latest)}
+        case requests.TextDigest():
+            return {"digest": _digest(shelf.get(request.document).document)}
+        case requests.NeverKeep():
+            sites = [*settings.load().privacy.never_keep, request.address]
+            settings.store("privacy.never_keep", ", ".join(dict.fromkeys(sites)))
+            return {}
+        case requests.OneConversation() if request.type == "kept_turns":
+            with suppress(UnknownConversationError):
+                return {"turns": [turn.id for turn in (await history.load(request.conversation)).turns]}
+            return {"turns": []}
         case requests.OneConversation():
             conversation = await history.load(request.conversation)
             if request.type == "load_conversation":
-                return {"conversation": await asyncio.to_thread(conversation_view, conversation)}
+                return {"conversation": await asyncio.to_thread(conversation_view, conversation, request.elsewhere)}
             return {"name": export.file_name(conversation), "markdown": export.as_markdown(conversation)}
         case requests.DropTurns():
             await history.drop_turns(request.conversation, request.turn)

@@ -31,12 +31,12 @@ async def sourced_replies(
                     yield reply
 
 
-def conversation_view(conversation: Conversation) -> Reply:
-    turns = [_turn_view(turn, conversation.address) for turn in conversation.turns]
+def conversation_view(conversation: Conversation, elsewhere: bool = False) -> Reply:
+    turns = [_turn_view(turn, None if elsewhere else conversation.address) for turn in conversation.turns]
     return {"id": conversation.id, "address": conversation.address, "title": title_of(conversation), "turns": turns}
 
 
-def _turn_view(turn: TurnRecord, address: str) -> Reply:
+def _turn_view(turn: TurnRecord, address: str | None) -> Reply:
     is_of_own_page = turn.scope == "page" and [each.address for each in turn.sources] == [address]
     origins, replies = Origins(), dict[str, Reply]()
     origins.note(_consulted(Document(each.address, each.title, (), published=each.published) for each in turn.sources))
@@ -50,6 +50,7 @@ def _turn_view(turn: TurnRecord, address: str) -> Reply:
         "scope": turn.scope,
         "question": turn.question,
         "selection": turn.selection,
+        "action": turn.action,
         "sources": [{"url": each.address, "title": each.title} for each in turn.sources],
         "stopped": turn.stopped,
         "replies": list(replies.values()),

@@ -85,6 +85,19 @@ class Ask(Kept):
     mode: Mode = "auto"
 
 
+class Act(Kept):
+    """A selection action. There is no document where the page cannot be read."""
+
+    type: Literal["act"]
+    action: str
+    question: str
+    """What the turn is called."""
+    selection: Selection
+    document: str | None = None
+    earlier: list[Turn] = []
+    language: str = Field(default="", max_length=40)
+
+
 class Chat(Kept):
     type: Literal["chat"]
     question: str
@@ -170,6 +183,7 @@ Request = (
     | Summarize
     | Prepare
     | Ask
+    | Act
     | Chat
     | Parse
     | ClearCaches

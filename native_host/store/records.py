@@ -75,6 +75,8 @@ class TurnRecord(msgspec.Struct):
     not_found: bool = False
     cut_short: bool = False
     stopped: bool = False
+    action: str = ""
+    """The selection action that it ran."""
 
 
 class Conversation(msgspec.Struct):
