@@ -1,7 +1,7 @@
 """Finds the passages for one question, and finds more of them if those will not do."""
 
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
@@ -23,6 +23,7 @@ from native_host.retrieval.topicality import Verdict, judge
 
 _LONGEST_WAIT_FOR_EMBEDDING = 15
 _WIDER_FACTOR = 2
+_MOSTLY_KNOWN = 0.6
 
 
 @dataclass
@@ -75,12 +76,13 @@ class Evidence:
             index = await subject.index()
             pinned = self._pinned(index)
             query, rankers = self.question.query(index), self.job.model.rankers
+            if not rankers.reranker.loaded and query.known_share >= _MOSTLY_KNOWN:  # it takes half a second to load
+                for step in self._best_of([*pinned, *index.search(query.weights)]):
+                    yield step
             async for ranking in rank(index, query, rankers, self._depth, fair=self._shares(index)):
                 self.ranking = ranking
-                best = [*pinned, *(hit.passage for hit in ranking.hits if not ranking.off_topic)]
-                if best and best[0].position != self._best_shown and not self.question.selection:
-                    self._best_shown = best[0].position
-                    yield BestPassage(best[0])
+                for step in self._best_of([*pinned, *(hit.passage for hit in ranking.hits if not ranking.off_topic)]):
+                    yield step
             self.pack = self._pack(index, pinned)
             if is_first:
                 async with aclosing(subject.read_pages_of(self.pack, self.job.settings)) as steps:
@@ -88,6 +90,11 @@ class Evidence:
                         yield progress
             if await subject.index() is index:
                 return
+
+    def _best_of(self, passages: list[Passage]) -> Iterator[BestPassage]:
+        if passages and passages[0].position != self._best_shown and not self.question.selection:
+            self._best_shown = passages[0].position
+            yield BestPassage(passages[0])
 
     def _shares(self, index: Index) -> bool:
         """Each source that the user chose gets its share. Those that a search found compete."""
