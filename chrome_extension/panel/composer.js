@@ -1,6 +1,9 @@
 // The question box, with the selection that it is about.
+import { selectionActions } from "../selection-actions.js";
 import { button, byId, draw, element } from "./dom.js";
 import { chosenScope, drawScopes, preview } from "./scopes.js";
+import { drawChips } from "./source-chips.js";
+import { offerSourcesFor } from "./source-picker.js";
 import { send } from "./worker-link.js";
 
 /** @import {Mode, Task, View} from "../types.js" */
@@ -48,6 +51,11 @@ byId("stop").addEventListener("click", () => {
   box.focus();
 });
 
+function dismissSelection() {
+  send({ type: "dismiss-selection" });
+  box.focus();
+}
+
 export function focusBox() {
   window.focus();
   box.focus();
@@ -58,13 +66,21 @@ export function drawComposer(view) {
   const { conversation, moved } = view;
   const selection = moved ? null : conversation?.selection;
   drawScopes(view);
+  drawChips(view);
+  offerSourcesFor(view);
   byId("stop").hidden = conversation?.turns.at(-1)?.state !== "working";
-  draw(byId("selection"), selection, () =>
+  const actions = selectionActions(view.host.prompts ?? []);
+  draw(byId("selection"), [selection, actions], () =>
     selection
       ? [
           element("blockquote", { dir: "auto" }, selection.text),
-          button("Explain", () => send({ type: "ask", question: "Explain this." }), "primary"),
-          button("Dismiss", () => send({ type: "dismiss-selection" })),
+          ...actions.map(({ label, ...what }, nth) =>
+            Object.assign(
+              button(label, () => send({ type: "act", ...what }), nth ? "" : "primary"),
+              { dir: "auto" },
+            ),
+          ),
+          button("Dismiss", dismissSelection),
         ]
       : [],
   );

@@ -1,31 +1,36 @@
-// Takes a file that is dropped on the panel or picked from it.
-import { toast } from "./toast.js";
+// Takes files that are dropped on the panel or picked from it, in place of the page or beside it.
 import { send } from "./worker-link.js";
 
-let address = "";
+const ADDING_BELOW = 2 / 3; // of the panel's height, as sources.css draws it
 
-/** @param {FileList | null | undefined} files */
-function open(files) {
-  if (!files?.length) return;
-  if (files.length > 1) toast(`Sidelight opens one file at a time. This is ${files[0].name}.`);
-  URL.revokeObjectURL(address);
-  address = URL.createObjectURL(files[0]);
-  send({ type: "attach", kind: "file", name: files[0].name, url: address });
+/** Of several that replace the page, the others stand beside the first. @param {FileList | null} files @param {boolean} beside */
+function open(files, beside) {
+  const kind = /** @type {const} */ ("file");
+  const offers = [...(files ?? [])].map((file) => ({ kind, name: file.name, url: URL.createObjectURL(file) }));
+  const first = !beside && offers.shift();
+  if (first) send({ type: "attach", ...first });
+  if (offers.length) send({ type: "add-sources", offers });
 }
 
-export function pickFile() {
-  const input = Object.assign(document.createElement("input"), { type: "file" });
-  input.onchange = () => open(input.files);
+/** @param {boolean} beside */
+function pick(beside) {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.onchange = () => open(input.files, beside);
   input.click();
 }
+
+export const pickFile = () => pick(false);
+export const pickFilesToAdd = () => pick(true);
 
 export function acceptDrops() {
   /** @param {DragEvent} event */
   function track(event) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
+    const beside = event.clientY > innerHeight * ADDING_BELOW;
     document.body.classList.toggle("dropping", event.type === "dragover");
-    if (event.type === "drop") open(event.dataTransfer.files);
+    document.body.classList.toggle("adding", beside);
+    if (event.type === "drop") open(event.dataTransfer.files, beside);
   }
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) addEventListener(type, track);
 }

@@ -1,5 +1,6 @@
 // Says what is being read.
 import { button, byId, draw, element, paragraph } from "./dom.js";
+import { addLink } from "./source-picker.js";
 import { coverageText } from "./turns.js";
 import { readerOf, send } from "./worker-link.js";
 
@@ -10,6 +11,7 @@ byId("detach").onclick = () => send({ type: "detach" });
 /** @param {View} view */
 export function subjectName({ conversation }) {
   const { document: read, attachment } = conversation ?? {};
+  if (conversation?.also?.length) return `these ${conversation.also.length + 1} sources`;
   if (attachment?.kind === "screenshots") return "the screenshots";
   return {
     pdf: "this PDF",
@@ -69,7 +71,11 @@ function pdfLinks(links) {
       send({ type: "attach", kind: "link", name: text, url });
     }
     const link = { href: url, target: "_blank", rel: "noreferrer", title: url, dir: "auto", onclick };
-    return element("li", {}, element("a", link, text));
+    const add = Object.assign(
+      button("Add", () => addLink(text, url)),
+      { ariaLabel: `Add ${text} as a source` },
+    );
+    return element("li", {}, element("a", link, text), add);
   });
   const summary = element("summary", {}, `${counted(links.length, "PDF")} linked from this page`);
   return element("details", { open: links.length <= 3 }, summary, element("ul", {}, ...items));

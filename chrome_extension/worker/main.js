@@ -1,8 +1,10 @@
 // The service worker: connects the browser's events to what they start.
+import { act } from "./acting.js";
+import { readAllowed } from "./added-sources.js";
 import { detach } from "./attachments.js";
 import "./first-run.js";
 import { connect } from "./host.js";
-import { createMenus, readClicked, turnToClicked } from "./menus.js";
+import { actionOf, offerPrompts, readClicked, turnToClicked } from "./menus.js";
 import { activeTab, addPanel, expectOpening, hasPanel, publish, subjectTabId } from "./panels.js";
 import { stopReading } from "./reader.js";
 import { isFromOptions, serveOptions } from "./settings.js";
@@ -10,9 +12,10 @@ import { conversationFor, conversations, hasMoved, restored, save } from "./stat
 import { applyPreference, openSurface } from "./surface.js";
 import { selectionIn } from "./tab-content.js";
 import { stop, stopSummaries, summarize } from "./turns.js";
+import { endVisit } from "./visits.js";
 
 chrome.runtime.onInstalled.addListener(() => {
-  createMenus();
+  offerPrompts();
   applyPreference();
 });
 chrome.runtime.onStartup.addListener(applyPreference);
@@ -22,6 +25,7 @@ chrome.runtime.onConnect.addListener((port) => (isFromOptions(port) ? serveOptio
 chrome.action.onClicked.addListener(async (tab) => {
   const wasOpen = hasPanel(tab.windowId);
   openSurface(tab);
+  endVisit();
   connect(); // the host starts while the page is captured
   await restored;
   if (tab.id === undefined || subjectTabId(tab.id) !== tab.id) return;
@@ -33,7 +37,7 @@ chrome.action.onClicked.addListener(async (tab) => {
 });
 
 chrome.contextMenus.onClicked.addListener(async (menu, clicked) => {
-  if (menu.menuItemId === "ask") return askAboutSelection(clicked, menu);
+  if (menu.menuItemId === "ask" || actionOf(menu.menuItemId)) return askAboutSelection(clicked, menu);
   const tab = await openFor(clicked, "reader");
   if (tab) await readClicked(tab, menu);
 });
@@ -48,6 +52,7 @@ chrome.tabs.onUpdated.addListener((tabId, _, tab) => {
   publish();
 });
 chrome.permissions.onAdded.addListener(publish);
+chrome.permissions.onAdded.addListener(() => restored.then(readAllowed));
 chrome.permissions.onRemoved.addListener(publish);
 chrome.tabs.onRemoved.addListener(async (tabId) => {
   await restored;
@@ -62,6 +67,7 @@ chrome.tabs.onRemoved.addListener(async (tabId) => {
  */
 async function openFor(clicked, purpose) {
   openSurface(clicked);
+  endVisit();
   connect();
   // Chrome's older PDF viewer reports no tab.
   const tab = (clicked?.id ?? -1) >= 0 ? clicked : await activeTab(chrome.windows.WINDOW_ID_CURRENT);
@@ -82,4 +88,6 @@ async function askAboutSelection(clicked, menu) {
   if (tabId === tab.id) turnToClicked(tab, menu);
   Object.assign(conversationFor(tabId, await chrome.tabs.get(tabId)), { selection, showsReader: false });
   save(tabId);
+  const chosen = menu && actionOf(menu.menuItemId);
+  if (chosen && selection) await act(tabId, { action: chosen.action, question: chosen.question });
 }

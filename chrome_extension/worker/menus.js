@@ -1,4 +1,5 @@
 // The context menu's items, and what each one points at.
+import { selectionActions } from "../selection-actions.js";
 import { attach, detach, openInReader, readScreenshots } from "./attachments.js";
 import { conversationFor } from "./state.js";
 import { describeTab, hasPages } from "./tab-content.js";
@@ -7,16 +8,36 @@ import { describeTab, hasPages } from "./tab-content.js";
 
 const PDF_VIEWER = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/";
 
-export function createMenus() {
-  const documentUrlPatterns = ["http://*/*", "https://*/*", "file:///*"];
-  chrome.contextMenus.removeAll(() => {
-    chrome.contextMenus.create({ id: "ask", title: "Ask Sidelight", contexts: ["selection"] });
-    // Chrome's viewer counts as a frame, and a PDF's address need not end in ".pdf".
-    chrome.contextMenus.create({ id: "pdf", title: "OCR this PDF", contexts: ["link", "frame"] });
-    chrome.contextMenus.create({ id: "image", title: "OCR this image", contexts: ["image"] });
-    // No narrower context matches a canvas.
-    chrome.contextMenus.create({ id: "page", title: "OCR this page", contexts: ["all"], documentUrlPatterns });
+/** The names are stored, since the menu is there before the host has started. @param {string[]} [prompts] Left out, those last stored. */
+export function offerPrompts(prompts) {
+  return navigator.locks.request("menus", async () => {
+    const stored = /** @type {string[]} */ ((await chrome.storage.local.get("prompts")).prompts ?? []);
+    if (JSON.stringify(prompts) === JSON.stringify(stored)) return;
+    await chrome.contextMenus.removeAll();
+    createMenus(prompts ?? stored);
+    if (prompts) await chrome.storage.local.set({ prompts });
   });
+}
+
+/** The selection action of a menu item, if it is one. @param {string | number} id */
+export function actionOf(id) {
+  return selectionActions([String(id).replace(/^\w+:/, "")]).find(({ action }) => action === id);
+}
+
+/** @param {string[]} prompts */
+function createMenus(prompts) {
+  const documentUrlPatterns = ["http://*/*", "https://*/*", "file:///*"];
+  chrome.contextMenus.create({ id: "ask", title: "Ask Sidelight", contexts: ["selection"] });
+  for (const { action: id, label } of selectionActions(prompts)) {
+    // In a title, "&" marks a shortcut and "%s" stands for the selection.
+    const title = label.replaceAll("&", "&&").replaceAll("%s", "%\u200bs");
+    chrome.contextMenus.create({ id, title, contexts: ["selection"] });
+  }
+  // Chrome's viewer counts as a frame, and a PDF's address need not end in ".pdf".
+  chrome.contextMenus.create({ id: "pdf", title: "OCR this PDF", contexts: ["link", "frame"] });
+  chrome.contextMenus.create({ id: "image", title: "OCR this image", contexts: ["image"] });
+  // No narrower context matches a canvas.
+  chrome.contextMenus.create({ id: "page", title: "OCR this page", contexts: ["all"], documentUrlPatterns });
 }
 
 /** @param {Tab} tab @param {chrome.contextMenus.OnClickData} menu */

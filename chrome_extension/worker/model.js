@@ -1,5 +1,6 @@
 // Keeps track of which model answers, and fetches a better one when asked to.
 import { request } from "./host.js";
+import { offerPrompts } from "./menus.js";
 import { asProblem } from "./problems.js";
 import { announce, hostState } from "./state.js";
 
@@ -11,6 +12,9 @@ export async function checkHost() {
     const status = await request({ type: "status" });
     Object.assign(hostState, { model: status.model, hasVision: status.has_vision, problem: null });
     Object.assign(hostState, { searchEnabled: status.search_enabled, ocrEverything: status.ocr_everything });
+    hostState.libraryEnabled = status.library_enabled;
+    hostState.prompts = status.prompts.map((/** @type {{name: string}} */ { name }) => name);
+    offerPrompts(hostState.prompts ?? []);
   } catch (error) {
     Object.assign(hostState, { model: null, problem: asProblem(error) });
   }

@@ -1,4 +1,5 @@
 // Has the host open what a conversation is about: its tab, or the file attached to it.
+import { addedKeys, openAdded } from "./added-sources.js";
 import { fetchFile } from "./files.js";
 import { request } from "./host.js";
 import { Failure } from "./problems.js";
@@ -68,6 +69,14 @@ export async function openAside(tabId, signal, own) {
   return openSubject(tabId, { url, title, document: null, turns: [], selection: null }, signal);
 }
 
+/** Lets a file be opened a second time with no new fetch or password. @param {Conversation} from @param {Conversation} to */
+export function shareContent(from, to) {
+  const [content, password] = [from.attachment && contents.get(from.attachment), passwords.get(from)];
+  if (content && to.attachment) contents.set(to.attachment, content);
+  if (password) passwords.set(to, password);
+  to.document = from.document;
+}
+
 /**
  * A request about the conversation's document, which is opened again if the host no longer has it.
  * @param {number} tabId @param {Conversation} conversation @param {object} message
@@ -83,12 +92,16 @@ export async function requestAbout(tabId, conversation, message, { signal, onRep
     onReply?.(reply);
     return reply;
   }
-  const send = () => request({ ...message, document: conversation.document?.key }, { signal, onReply: take });
+  async function send(hostLostIt = false) {
+    const isDue = "type" in message && (message.type === "ask" || message.type === "summarize");
+    const also = isDue ? await openAdded(tabId, conversation, signal, hostLostIt) : addedKeys(conversation);
+    return request({ ...message, document: conversation.document?.key, also }, { signal, onReply: take });
+  }
   const done = await send().catch(async (error) => {
     if (!(error instanceof Failure && error.code === "unknown_document")) throw error;
     if (hasMoved(conversation, await chrome.tabs.get(tabId))) throw fileGone();
     await openSubject(tabId, conversation, signal, true);
-    return send();
+    return send(true);
   });
   return take(done);
 }
