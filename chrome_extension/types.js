@@ -8,9 +8,9 @@
  * @typedef {{name: string, state: "missing" | "weak" | "local" | "remote"}} ModelStatus
  * @typedef {{coverage: number, passages: Quote[], unread: string, seen_by_model: boolean}} Sources
  * @typedef {"everything" | "anyway"} Mode
- * @typedef {"page" | "web" | "none"} Scope
+ * @typedef {"page" | "web" | "library" | "none"} Scope
  * @typedef {{scope: Scope, task: Task | null, doubtful: Task | null}} Line What the host makes of a typed line.
- * @typedef {{question: string} & Partial<Pick<Turn, "selection" | "mode" | "chosen" | "doubtful">>} Asked
+ * @typedef {{question: string} & Partial<Pick<Turn, "selection" | "action" | "mode" | "chosen" | "doubtful">>} Asked
  * @typedef {{text: string, time_range: string}} Query
  * @typedef {Query & {backend?: string, found?: number, notes?: string[]}} SentQuery
  * @typedef {"line" | "points" | "sections" | "everything"} Length
@@ -103,9 +103,13 @@
  * @property {string | null} question
  * @property {SelectedText | null} selection
  * @property {"working" | "done" | "stopped" | "failed"} state
- * @property {string} [documentKey]
+ * @property {string} [digest] Of the text that a summary is of.
+ * @property {boolean} [kept] The host has it in the history; for a stopped turn, may have.
+ * @property {string} [storeNotice]
+ * @property {string | false} [copyOf] The kept conversation that it was carried over from.
  * @property {Progress | null} [progress]
  * @property {Mode} [mode]
+ * @property {string} [action] The selection action that it runs.
  * @property {Exclude<Scope, "page">} [scope] Set where it is not about the page.
  * @property {Scope} [chosen] The box's scope, which a typed command overrides.
  * @property {Task} [task]
@@ -143,7 +147,18 @@
  */
 
 /**
+ * A source beside the conversation's own. `isCopy`: its tab has gone, and what was last read of it is used.
+ * @typedef {Conversation & {id: string, name: string, tabId?: number, isReading?: boolean, isCopy?: boolean, problem?: Problem}} AddedSource
+ * @typedef {{kind: "tab", name: string, tabId: number} | {kind: "link" | "file", name: string, url: string}} Offer
+ * @typedef {{type: "add-sources", offers: Offer[]} | {type: "remove-source", id: string}
+ *   | {type: "read-source", id: string, password?: string}} SourceCommand
+ */
+
+/**
  * @typedef {object} Conversation
+ * @property {AddedSource[]} [also]
+ * @property {string} [id] Set once the history has been asked for its page's earlier turns.
+ * @property {boolean} [private] None of its turns may be kept.
  * @property {Attachment} [attachment]
  * @property {Reading} [reading]
  * @property {boolean} [showsReader]
@@ -159,8 +174,10 @@
 /**
  * @typedef {object} HostState
  * @property {ModelStatus | null} model
+ * @property {string[]} [prompts] The names of the user's own.
  * @property {boolean} hasVision
  * @property {boolean} searchEnabled
+ * @property {boolean} libraryEnabled
  * @property {boolean} ocrEverything
  * @property {Problem | null} problem
  * @property {Progress | null} download
@@ -183,8 +200,11 @@
  *   | {type: "stop-reading" | "detach" | "read-screenshots" | "read-full-paper"}
  *   | {type: "get-model", kind: "chat" | "vision"}
  *   | {type: "switch", toReader: boolean}
+ *   | {type: "new-conversation"} | {type: "redo", turnId: string, question?: string}
+ *   | {type: "history", callId: number, request: HistoryRequest}
  *   | {type: "read-pages", range: string}
  *   | {type: "attach", kind: "link" | "file", name: string, url: string}
+ *   | SourceCommand | {type: "act", action: string, question: string}
  *   | {type: "unlock", password: string}
  *   | {type: "call", callId: number, documentKey: string, request: PageRequest}
  *   | {type: "summarize", length?: Length}
@@ -198,7 +218,8 @@
  *   | {type: "show", quote: Quote}} Command
  * @typedef {{type: "show_pages", numbers: number[]} | {type: "draw_page", number: number}
  *   | {type: "export", pages: string}} PageRequest
- * @typedef {{type: "view", view: View} | {type: "focus"} | {type: "toast", text: string} | {type: "cite", quote: Quote}
+ * @typedef {{type: string, conversation?: string, address?: string, search?: string, limit?: number}} HistoryRequest
+ * @typedef {{type: "view", view: View, unchanged: number} | {type: "focus"} | {type: "toast", text: string} | {type: "cite", quote: Quote}
  *   | {type: "preview", line: string, chosen: Scope, meaning: Line}
  *   | {type: "reply", callId: number, result?: any, problem?: Problem}} Update
  */

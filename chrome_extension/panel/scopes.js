@@ -12,6 +12,11 @@ import { send } from "./worker-link.js";
 const SCOPES = {
   page: { label: "This page", placeholder: (view) => `Ask about ${pageSubject(view)}` },
   web: { label: "Web", placeholder: () => "Search the web", isOffered: ({ host }) => host.searchEnabled },
+  library: {
+    label: "Library",
+    placeholder: () => "Ask about what you have read",
+    isOffered: ({ host }) => host.libraryEnabled,
+  },
   none: { label: "No sources", placeholder: () => "Ask the model alone" },
 };
 

@@ -1,4 +1,5 @@
 // Draws the conversation.
+import { isOwnWording } from "../selection-actions.js";
 import { button, draw, element, fromHost, progressBar } from "./dom.js";
 import { drawQueries, drawResults, searchInTabButton, whereAndWhen } from "./findings.js";
 import { taskLabel } from "./scopes.js";
@@ -8,7 +9,13 @@ import { send } from "./worker-link.js";
 /** @import {Answer, Length, Quote, Sources, Turn, View} from "../types.js" */
 
 const PARTS = ["question", "queries", "key-sentences", "answer", "draft", "citations", "choices", "status", "results"];
-const LABELS = { anyway: "Answer anyway", everything: "Read everything", web: "Web", none: "No sources" };
+const LABELS = {
+  anyway: "Answer anyway",
+  everything: "Read everything",
+  web: "Web",
+  library: "Library",
+  none: "No sources",
+};
 /** @type {[Length, string][]} */
 const LENGTHS = [
   ["line", "One line"],
@@ -38,7 +45,8 @@ function drawTurn(article, turn, isLast, view) {
   draw(question, turn.id, () => [
     turn.selection && element("blockquote", { dir: "auto" }, turn.selection.text),
     turn.question && element("p", { dir: "auto" }, turn.question),
-    label && element("small", {}, LABELS[label]),
+    label && !turn.action && element("small", {}, LABELS[label]),
+    isOwnWording(turn.action) && element("small", {}, "The model's own wording, not checked"),
   ]);
   drawQueries(queries, turn, isLast);
   drawResults(results, turn, isLast);
@@ -64,6 +72,7 @@ function drawTurn(article, turn, isLast, view) {
     turn.sources?.unread &&
       element("p", { className: "unread" }, `Not read yet, so not searched: ${turn.sources.unread}.`),
     turn.cutShort && element("p", {}, "Cut short: the answer grew too long, or began to repeat itself."),
+    turn.storeNotice && element("p", { className: "unread" }, turn.storeNotice),
     turn.state === "stopped" &&
       element("p", {}, "Stopped. ", isLast && button("Try again", () => send({ type: "retry" }), "link")),
     turn.problem && !isLast && element("p", {}, turn.problem.message),

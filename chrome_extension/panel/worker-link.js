@@ -1,6 +1,6 @@
 // The panel's connection to the service worker.
 
-/** @import {Command, PageRequest, Update} from "../types.js" */
+/** @import {Command, HistoryRequest, PageRequest, Turn, Update} from "../types.js" */
 
 const query = new URLSearchParams(location.search);
 export const isPopup = query.has("popup");
@@ -14,6 +14,8 @@ let documentKey = "";
 /** @type {Map<number, PromiseWithResolvers<any>>} */
 const calls = new Map();
 let lastCall = 0;
+/** @type {Turn[]} The worker sends only those after the first `unchanged`. */
+let turns = [];
 
 /** @param {(update: Update) => void} onUpdate @param {boolean} start Whether opening is itself a request to summarise. */
 export async function connect(onUpdate, start) {
@@ -21,8 +23,11 @@ export async function connect(onUpdate, start) {
   port = chrome.runtime.connect({ name: JSON.stringify({ windowId, readerOf, start }) });
   port.onMessage.addListener((/** @type {Update} */ update) => {
     if (update.type === "view") {
+      const { conversation } = update.view;
+      turns = [...turns.slice(0, update.unchanged), ...(conversation?.turns ?? [])];
+      if (conversation) conversation.turns = turns;
       tabId = update.view.tab.id;
-      documentKey = update.view.conversation?.document?.key ?? "";
+      documentKey = conversation?.document?.key ?? "";
     }
     if (update.type !== "reply") onUpdate(update);
     else if (update.problem) calls.get(update.callId)?.reject(Object.assign(new Error(), update.problem));
@@ -44,10 +49,20 @@ export function send(command) {
 
 /** Asks the host about the open document's pages. @param {PageRequest} request @returns {Promise<any>} */
 export function call(request) {
+  return awaitReply((callId) => ({ type: "call", callId, documentKey, request }));
+}
+
+/** @param {HistoryRequest} request @returns {Promise<any>} */
+export function callHistory(request) {
+  return awaitReply((callId) => ({ type: "history", callId, request }));
+}
+
+/** @param {(callId: number) => Command} command */
+function awaitReply(command) {
   const callId = ++lastCall;
   const outcome = Promise.withResolvers();
   calls.set(callId, outcome);
-  const isSent = send({ type: "call", callId, documentKey, request });
+  const isSent = send(command(callId));
   if (!isSent) outcome.reject(new Error("Sidelight is restarting. Try again."));
   return outcome.promise.finally(() => calls.delete(callId));
 }

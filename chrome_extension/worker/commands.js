@@ -1,13 +1,18 @@
 // Carries out what a panel asks for.
+import { act } from "./acting.js";
+import { changeSources } from "./added-sources.js";
 import { attach, detach, openInReader, readScreenshots } from "./attachments.js";
 import { passageGone, showInPage, showInViewer } from "./citations.js";
+import { serveHistory, startAfresh } from "./history.js";
 import { request } from "./host.js";
+import { newId } from "./kept.js";
 import { checkHost, getModel, stopDownload } from "./model.js";
 import { openBeside } from "./opened-tabs.js";
 import { loadModels, prepareForTyping } from "./prepare.js";
 import { asProblem, Failure } from "./problems.js";
 import { keepReading, readPages, stopReading } from "./reader.js";
-import { parse, retryLast, sendLine } from "./scopes.js";
+import { parse, redo, retryLast, sendLine } from "./scopes.js";
+import { returnsToOwn, showInAdded } from "./source-citations.js";
 import { conversations, hasMoved, hostState, restored, save } from "./state.js";
 import { passwords, requestAbout } from "./subject.js";
 import { ask, askAgain, stop, summarize } from "./turns.js";
@@ -36,6 +41,12 @@ export async function carryOut(tabId, command, asker) {
       if (task) return runTask(tabId, { question, chosen }, task);
       return mode ? ask(tabId, { question, mode }) : sendLine(tabId, { question, chosen });
     }
+    case "act":
+      return act(tabId, { action: command.action, question: command.question });
+    case "add-sources":
+    case "remove-source":
+    case "read-source":
+      return changeSources(tabId, command);
     case "preview": {
       const { line, scope: chosen } = command;
       const meaning = await parse(line, chosen).catch(() => null); // sending the line reports what is wrong
@@ -81,8 +92,15 @@ export async function carryOut(tabId, command, asker) {
       return stopReading(tabId);
     case "retry":
       return tryAgain(tabId, conversation);
+    case "redo":
+      return redo(tabId, command.turnId, command.question);
+    case "new-conversation":
+      return startAfresh(tabId);
+    case "history":
     case "call": {
-      const outcome = await answerCall(tabId, conversation, command).then(
+      const answer =
+        command.type === "call" ? answerCall(tabId, conversation, command) : serveHistory(tabId, command.request);
+      const outcome = await answer.then(
         (result) => ({ result }),
         (error) => ({ problem: asProblem(error) }),
       );
@@ -118,11 +136,17 @@ async function answerCall(tabId, conversation, { documentKey, request }) {
 async function openWithAnswers(tabId, url) {
   const from = conversations.get(tabId);
   const opened = await openBeside(tabId, url, true);
-  const turns = from?.turns.filter(({ scope, state }) => scope === "web" && state === "done") ?? [];
+  if (from?.attachment?.kind === "result" && url.split("#")[0] === from.attachment.url.split("#")[0]) {
+    const turns = from.turns.filter(({ state }) => state !== "working");
+    conversations.set(opened, { ...from, turns, attachment: { ...from.attachment, replaces: null } });
+    return save(opened);
+  }
+  const cited = from?.turns.filter(({ scope, state }) => scope && scope !== "none" && state === "done") ?? [];
+  const turns = cited.map((turn) => ({ ...turn, id: crypto.randomUUID(), kept: false, copyOf: turn.kept && from?.id }));
   if (!from || !turns.length) return;
   /** @type {Conversation} */
   const conversation = { url: url.split("#")[0], title: undefined, document: null, turns, selection: null };
-  conversations.set(opened, conversation);
+  conversations.set(opened, Object.assign(conversation, { id: newId(conversation), private: from.private }));
   trails.set(conversation, trails.get(from) ?? {});
   save(opened);
 }
@@ -139,7 +163,9 @@ function tryAgain(tabId, conversation) {
 
 /** @param {number} tabId @param {Conversation} conversation @param {Quote} quote @param {Asker} asker */
 async function show(tabId, conversation, quote, { reply, toWideReader }) {
-  if (quote.source || (quote.link && !quote.page)) return openWithAnswers(tabId, quote.link ?? "");
+  if (await showInAdded(tabId, conversation, quote, reply)) return;
+  const isOwn = await returnsToOwn(tabId, conversation, quote);
+  if (!isOwn && (quote.source || (quote.link && !quote.page))) return openWithAnswers(tabId, quote.link ?? "");
   if (!quote.page) {
     if (conversation.attachment) throw new Failure("passage_gone", "That passage is in the file, which no tab shows.");
     return showInPage(tabId, quote);
@@ -147,6 +173,7 @@ async function show(tabId, conversation, quote, { reply, toWideReader }) {
   if (toWideReader) return toWideReader({ type: "cite", quote });
   const isInViewer = !conversation.attachment && !hasMoved(conversation, await chrome.tabs.get(tabId));
   if (isInViewer && (await showInViewer(tabId, quote))) return;
+  if (!conversation.document) await readPages(tabId); // it came from the history
   conversation.showsReader = true;
   save(tabId);
   reply({ type: "cite", quote });

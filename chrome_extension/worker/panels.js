@@ -1,13 +1,22 @@
 // Keeps each open panel or popup showing its window's active tab, and each wide reader showing its own.
 import { detach } from "./attachments.js";
 import { carryOut } from "./commands.js";
+import { showKept } from "./kept.js";
 import { checkHost } from "./model.js";
 import { loadModels } from "./prepare.js";
 import { changes, conversations, hasMoved, hostState, restored } from "./state.js";
 import { summarize } from "./turns.js";
+import { visitorOf } from "./visits.js";
 
-/** @import {Update} from "../types.js" */
-/** @typedef {{windowId: number, readerOf: number | null}} Place `readerOf` is set for a reader view in its own tab. */
+/** @import {Turn, Update, View} from "../types.js" */
+/** @typedef {Pick<View, "tab" | "besideReader" | "allSitesAllowed">} Surroundings */
+/**
+ * @typedef {object} Place
+ * @property {number} windowId
+ * @property {number | null} readerOf Set for a reader view in its own tab.
+ * @property {Surroundings} [surroundings]
+ * @property {Turn[]} [ended] The first turns, which the panel has and which change no more.
+ */
 
 /** @type {Map<chrome.runtime.Port, Place>} */
 const panels = new Map();
@@ -16,7 +25,10 @@ const opening = new Map();
 let publishing = false;
 let outdated = false;
 
-changes.addEventListener("change", publish);
+let mayHaveMoved = false;
+
+changes.addEventListener("change", sendViews);
+changes.addEventListener("save", publish); // no event tells of the access that a click grants
 
 /** @param {chrome.runtime.Port} port */
 export async function addPanel(port) {
@@ -69,11 +81,17 @@ export async function activeTab(windowId) {
 /** The tab whose conversation goes with this one: its own, unless it is a wide reader. @param {number} tabId */
 export function subjectTabId(tabId) {
   const wide = wideReaderIn(tabId);
-  return (wide && panels.get(wide)?.readerOf) ?? tabId;
+  return (wide && panels.get(wide)?.readerOf) ?? visitorOf(tabId) ?? tabId;
+}
+
+/** After a change in the tabs or the permissions, which a streamed update does not ask for again. */
+export function publish() {
+  mayHaveMoved = true;
+  return sendViews();
 }
 
 /** Changes that come while views are being sent are folded into one more round. */
-export async function publish() {
+async function sendViews() {
   outdated = true;
   if (publishing) return;
   publishing = true;
@@ -81,7 +99,11 @@ export async function publish() {
     await restored;
     while (outdated) {
       outdated = false;
-      await Promise.all([...panels].map(([port, place]) => sendView(port, place)));
+      if (mayHaveMoved) {
+        mayHaveMoved = false;
+        await Promise.all([...panels.values()].map(lookAround));
+      }
+      for (const [port, place] of panels) sendView(port, place);
     }
   } finally {
     publishing = false;
@@ -98,8 +120,9 @@ function wideReaderIn(tabId) {
   return [...panels].find(([port, { readerOf }]) => readerOf !== null && port.sender?.tab?.id === tabId)?.[0];
 }
 
-/** @param {chrome.runtime.Port} port @param {Place} place */
-async function sendView(port, { windowId, readerOf }) {
+/** @param {Place} place */
+async function lookAround(place) {
+  const { windowId, readerOf, surroundings: before } = place;
   const [active, allSitesAllowed] = await Promise.all([
     activeTab(windowId),
     chrome.permissions.contains({ origins: ["<all_urls>"] }),
@@ -112,10 +135,24 @@ async function sendView(port, { windowId, readerOf }) {
     incognito = false,
   } = (id === active?.id ? active : await chrome.tabs.get(id).catch(() => null)) ?? {};
   const tab = { id, url, title, incognito };
-  const conversation = conversations.get(id) ?? null;
-  const moved = conversation !== null && hasMoved(conversation, tab);
-  const besideReader = readerOf === null && id !== active?.id;
-  send(port, { type: "view", view: { tab, conversation, moved, besideReader, allSitesAllowed, host: hostState } });
+  place.surroundings = { tab, allSitesAllowed, besideReader: readerOf === null && id !== active?.id };
+  if (readerOf === null && (before?.tab.id !== id || before.tab.url !== url)) showKept(id, tab);
+}
+
+/** @param {chrome.runtime.Port} port @param {Place} place */
+function sendView(port, place) {
+  const { surroundings, ended = [] } = place;
+  if (!surroundings) return;
+  const whole = conversations.get(surroundings.tab.id);
+  const turns = whole?.turns ?? [];
+  const firstOther = ended.findIndex((turn, nth) => turn !== turns[nth]);
+  const unchanged = firstOther < 0 ? ended.length : firstOther;
+  const working = turns.findIndex(({ state }) => state === "working");
+  place.ended = turns.slice(0, working < 0 ? undefined : working);
+  const attachment = whole?.attachment && { ...whole.attachment, replaces: null };
+  const conversation = whole ? { ...whole, attachment, turns: turns.slice(unchanged) } : null;
+  const moved = whole !== undefined && hasMoved(whole, surroundings.tab);
+  send(port, { type: "view", view: { ...surroundings, conversation, moved, host: hostState }, unchanged });
 }
 
 /** @param {chrome.runtime.Port} port @param {Update} update */

@@ -31,7 +31,11 @@ export async function prepareForTyping(tabId) {
   if (known && !known.attachment && known.url !== tab.url) return loadModels();
   if (hostState.ocrEverything && !known?.document) return loadModels(); // screenshots would scroll the page
   const conversation = conversationFor(tabId, tab);
-  if (!conversation.document && !conversation.attachment && !conversation.turns.length) {
+  if (
+    !conversation.document &&
+    !conversation.attachment &&
+    conversation.turns.every(({ kept, state }) => kept && state !== "working")
+  ) {
     await openSubject(tabId, conversation, new AbortController().signal).catch(() => {});
   }
   await prepare(tabId);

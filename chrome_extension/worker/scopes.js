@@ -1,7 +1,9 @@
 // Sends a typed line where it belongs. The host reads the line; what the panel previewed plays no part.
 import { request } from "./host.js";
-import { conversationBeside, conversations, earlierTurns } from "./state.js";
-import { ask, recorderFor, retry, run, stopSummaries, update } from "./turns.js";
+import { dropFrom, keeping } from "./kept.js";
+import { Failure } from "./problems.js";
+import { conversationBeside, conversations, earlierTurns, isOver } from "./state.js";
+import { ask, finish, recorderFor, run, stop, stopSummaries, summarize } from "./turns.js";
 import { runTask } from "./web.js";
 
 /** @import {Asked, Line, Scope} from "../types.js" */
@@ -10,7 +12,8 @@ import { runTask } from "./web.js";
 const ANSWERERS = {
   page: (tabId, asked) => ask(tabId, asked),
   web: (tabId, asked, { task }) => runTask(tabId, asked, /** @type {NonNullable<typeof task>} */ (task)),
-  none: chat,
+  library: (tabId, asked) => askBeside("ask_library", "library", tabId, asked),
+  none: (tabId, asked) => askBeside("chat", "none", tabId, asked),
 };
 
 /** @param {string} line @param {Scope} scope @returns {Promise<Line>} */
@@ -33,21 +36,42 @@ export async function sendLine(tabId, asked) {
   if (line) await ANSWERERS[line.scope](tabId, { ...asked, doubtful: line.doubtful }, line);
 }
 
-/** Runs the last turn again, whatever its scope. @param {number} tabId */
+/** Runs the last turn again if it failed or was stopped, whatever its scope. @param {number} tabId */
 export function retryLast(tabId) {
-  const turns = conversations.get(tabId)?.turns ?? [];
-  const last = turns.at(-1);
-  if (!last?.question || last.state === "done" || last.mode) return retry(tabId);
-  turns.pop();
-  const asked = { question: last.question, selection: last.selection, chosen: last.chosen };
-  return last.task ? runTask(tabId, asked, last.task) : sendLine(tabId, asked);
+  const last = conversations.get(tabId)?.turns.at(-1);
+  return last && last.state !== "done" ? redo(tabId, last.id) : summarize(tabId);
 }
 
-/** @param {number} tabId @param {Asked} asked */
-async function chat(tabId, asked) {
+/** Asks again, perhaps in other words. The turn and all after it give way. @param {number} tabId @param {string} turnId @param {string} [edited] */
+export async function redo(tabId, turnId, edited) {
+  const tab = await chrome.tabs.get(tabId);
+  const conversation = conversations.get(tabId);
+  const turn = conversation?.turns.find(({ id }) => id === turnId);
+  if (!conversation || !turn) return;
+  const staysHere = turn.scope || !isOver(conversation, tab);
+  if (!staysHere && turn.state === "done") throw new Failure("moved", "Go back to that page to ask it again.");
+  stop(tabId);
+  if (staysHere) dropFrom(conversation, turn);
+  const { selection, mode, task, length } = turn;
+  const question = edited ?? turn.question;
+  if (!question) return summarize(tabId, length, turn.state === "done");
+  if (turn.action && question === turn.question) return ask(tabId, { question, action: turn.action, selection });
+  if (mode) return ask(tabId, { question, mode, selection });
+  const asked = { question, selection, chosen: turn.chosen ?? turn.scope };
+  return task && !edited ? runTask(tabId, asked, task) : sendLine(tabId, asked);
+}
+
+/** @param {"chat" | "ask_library"} type @param {"none" | "library"} scope @param {number} tabId @param {Asked} asked */
+async function askBeside(type, scope, tabId, asked) {
   const conversation = await conversationBeside(tabId);
-  const message = { type: "chat", question: asked.question, earlier: earlierTurns(conversation.turns) };
-  await run(tabId, conversation, { ...asked, selection: null, scope: "none" }, async ({ turn, signal }) => {
-    update(turn, { cutShort: (await request(message, { signal, onReply: recorderFor(turn) })).cut_short });
+  await run(tabId, conversation, { ...asked, selection: null, scope }, async (job) => {
+    const { turn, signal } = job;
+    const message = {
+      type,
+      question: asked.question,
+      ...(await keeping(job)),
+      earlier: earlierTurns(conversation.turns),
+    };
+    finish(turn, await request(message, { signal, onReply: recorderFor(turn) }));
   });
 }

@@ -9,6 +9,7 @@ export const hostState = {
   model: null,
   hasVision: false,
   searchEnabled: true,
+  libraryEnabled: true,
   ocrEverything: false,
   problem: null,
   download: null,
@@ -16,10 +17,21 @@ export const hostState = {
 };
 export const changes = new EventTarget();
 
+// The model is shown fewer; the rest lead a run of follow-ups back to its subject.
+const EARLIER_TURNS = 8;
+const TURN_KEY = "turn:";
+/** @type {Map<string, Turn["state"]>} The turns in session storage. Each has its own key, so an ended one is written once. */
+const written = new Map();
+
 // Session storage is memory only, and outlives this worker.
 export const restored = chrome.storage.session.get(null).then((stored) => {
   for (const [tabId, value] of Object.entries(stored)) {
-    const conversation = /** @type {Conversation} */ (value);
+    if (tabId.startsWith(TURN_KEY)) {
+      written.set(tabId, /** @type {Turn} */ (value).state);
+      continue;
+    }
+    const { turnKeys, ...conversation } = /** @type {Conversation & {turnKeys: string[]}} */ (value);
+    conversation.turns = turnKeys.flatMap((key) => /** @type {Turn} */ (stored[key]) ?? []);
     for (const job of [...conversation.turns, conversation.reading]) {
       if (job?.state === "working") Object.assign(job, { state: "stopped", progress: null });
     }
@@ -35,8 +47,24 @@ export function announce() {
 export function save(tabId) {
   const conversation = conversations.get(tabId);
   const { session } = chrome.storage;
-  // Past the quota, a conversation still lives for as long as this worker does.
-  (conversation ? session.set({ [tabId]: conversation }) : session.remove(String(tabId))).catch(console.warn);
+  const keyOf = (/** @type {Turn} */ { id }) => TURN_KEY + id;
+  const inUse = new Set([...conversations.values()].flatMap(({ turns }) => turns.map(keyOf)));
+  const unused = [...written.keys()].filter((key) => !inUse.has(key));
+  for (const key of unused) written.delete(key);
+  session.remove(conversation ? unused : [...unused, String(tabId)]);
+  if (conversation) {
+    const changed = conversation.turns.filter(
+      (turn) => turn.state === "working" || written.get(keyOf(turn)) !== turn.state,
+    );
+    for (const turn of changed) written.set(keyOf(turn), turn.state);
+    const record = { ...conversation, turns: [], turnKeys: conversation.turns.map(keyOf) };
+    // Past the quota, a conversation lives for as long as this worker does, and then comes from the history.
+    session.set({ [tabId]: record, ...Object.fromEntries(changed.map((turn) => [keyOf(turn), turn])) }).catch(() => {
+      for (const turn of changed) written.delete(keyOf(turn));
+      session.remove(String(tabId));
+    });
+  }
+  changes.dispatchEvent(new Event("save"));
   announce();
 }
 
@@ -48,14 +76,19 @@ export function conversationFor(tabId, tab) {
   const { url, title } = tab;
   let conversation = conversations.get(tabId);
   if (conversation?.attachment) return conversation;
-  // Sites rewrite the query to note a scroll position or a filter; that alone ends no conversation.
-  const withoutQuery = (/** @type {string | undefined} */ address) => pageAddress(address)?.replace(/\?[^#]*/, "");
-  const sameButForQuery = withoutQuery(url) === withoutQuery(conversation?.url) && title === conversation?.title;
-  if (!conversation || (hasMoved(conversation, tab) && (!sameButForQuery || conversation.document?.pages))) {
+  if (!conversation || isOver(conversation, tab)) {
     conversation = { url, title, document: null, turns: [], selection: null };
     conversations.set(tabId, conversation);
   }
   return Object.assign(conversation, { url, title });
+}
+
+/** @param {Conversation} conversation @param {{url?: string, title?: string}} tab */
+export function isOver(conversation, tab) {
+  // Sites rewrite the query to note a scroll position or a filter; that alone ends no conversation.
+  const withoutQuery = (/** @type {string | undefined} */ address) => pageAddress(address)?.replace(/\?[^#]*/, "");
+  const sameButForQuery = withoutQuery(tab.url) === withoutQuery(conversation.url) && tab.title === conversation.title;
+  return hasMoved(conversation, tab) && (!sameButForQuery || Boolean(conversation.document?.pages));
 }
 
 /** For a turn that is not about the page: a conversation that has such turns goes on wherever its tab goes. @param {number} tabId */
@@ -69,7 +102,7 @@ export async function conversationBeside(tabId) {
 /** The turns as the host takes them. @param {Turn[]} turns */
 export function earlierTurns(turns) {
   const answered = turns.filter(({ state, answer }) => state === "done" && answer && !answer.not_found);
-  return answered.map((turn) => ({ question: turn.question, answer: turn.answer?.text ?? "" }));
+  return answered.slice(-EARLIER_TURNS).map((turn) => ({ question: turn.question, answer: turn.answer?.text ?? "" }));
 }
 
 /** @param {Conversation} conversation @param {{url?: string, title?: string}} tab */
@@ -82,6 +115,6 @@ export function hasMoved(conversation, { url, title }) {
 }
 
 /** "#history" is a place in the page; "#/inbox" and "#!post" are other pages. @param {string | undefined} url */
-function pageAddress(url) {
+export function pageAddress(url) {
   return url?.replace(/#[^/!=]*$/, "");
 }

@@ -1,4 +1,7 @@
 // Runs summaries and questions: captures the tab, asks the host, and records what comes back.
+import { request } from "./host.js";
+import { dropFrom, keeping, resume } from "./kept.js";
+import { act } from "./acting.js";
 import { checkHost } from "./model.js";
 import { prepare, stopPreparingOthers } from "./prepare.js";
 import { asProblem } from "./problems.js";
@@ -14,19 +17,21 @@ const running = new Map();
 
 /**
  * Summarises the tab. With no length named, a summary that this very content has already will do.
- * @param {number} tabId @param {Length} [length]
+ * @param {number} tabId @param {Length} [length] @param {boolean} [anew]
  */
-export async function summarize(tabId, length) {
+export async function summarize(tabId, length, anew = Boolean(length)) {
   const conversation = conversationFor(tabId, await chrome.tabs.get(tabId));
   conversation.showsReader = false;
   if (conversation.turns.at(-1)?.state === "working" && !length) return save(tabId);
   stopSummaries();
-  const earlier = conversation.turns.findLast(({ question, state }) => question === null && state === "done");
   const last = conversation.turns.at(-1);
-  if (last?.question === null && (length || last.state !== "done")) conversation.turns.pop();
+  if (last?.question === null && (length || last.state !== "done")) dropFrom(conversation, last);
   await run(tabId, conversation, { question: null, selection: null, length }, async (job) => {
     const { key } = await readTab(job);
-    if (key === earlier?.documentKey && !length)
+    const { digest } = await request({ type: "text_digest", document: key }, job);
+    const earlier = conversation.turns.findLast(({ question, state }) => question === null && state === "done");
+    update(job.turn, { digest });
+    if (digest === earlier?.digest && !anew)
       conversation.turns = conversation.turns.filter((turn) => turn !== job.turn);
     else await stream(job, { type: "summarize", length, language: navigator.language });
   });
@@ -34,26 +39,17 @@ export async function summarize(tabId, length) {
 
 /** @param {number} tabId @param {Asked} asked */
 export async function ask(tabId, asked) {
+  if (asked.action) return act(tabId, asked);
   const { question, mode, selection: about } = asked;
   stopSummaries();
   const conversation = conversationFor(tabId, await chrome.tabs.get(tabId));
   conversation.showsReader = false;
   const selection = about === undefined ? conversation.selection : about;
-  const earlier = earlierTurns(conversation.turns.filter((turn) => !mode || turn.question !== question));
   await run(tabId, conversation, { ...asked, selection }, async (job) => {
     await readTab(job);
+    const earlier = earlierTurns(conversation.turns.filter((turn) => !mode || turn.question !== question));
     await stream(job, { type: "ask", question, earlier, selection, mode });
   });
-}
-
-/** Runs the last turn again if it failed or was stopped. @param {number} tabId */
-export async function retry(tabId) {
-  const turns = conversations.get(tabId)?.turns ?? [];
-  const last = turns.at(-1);
-  if (!last?.question || last.state === "done")
-    return summarize(tabId, last?.state === "done" ? undefined : last?.length);
-  turns.pop();
-  return ask(tabId, { question: last.question, mode: last.mode, selection: last.selection });
 }
 
 /** Answers a turn's question again in another way; by default, the last turn's. @param {number} tabId @param {Mode} mode @param {string} [turnId] */
@@ -112,17 +108,21 @@ export async function run(tabId, conversation, asked, work) {
 }
 
 /** @param {Job} job */
-async function readTab({ tabId, conversation, turn, signal }) {
-  const read = await openSubject(tabId, conversation, signal);
-  update(turn, { documentKey: read.key });
+async function readTab({ tabId, conversation, signal }) {
+  const [read] = await Promise.all([openSubject(tabId, conversation, signal), resume(tabId, conversation)]);
   return read;
 }
 
 /** @param {Job} job @param {object} message */
 async function stream(job, message) {
   const { tabId, conversation, turn, signal } = job;
-  const done = await requestAbout(tabId, conversation, message, { signal, onReply: recorderFor(turn) });
-  update(turn, { cutShort: done.cut_short });
+  const kept = { ...message, ...(await keeping(job)) };
+  finish(turn, await requestAbout(tabId, conversation, kept, { signal, onReply: recorderFor(turn) }));
+}
+
+/** @param {Turn} turn @param {any} done */
+export function finish(turn, done) {
+  update(turn, { cutShort: done.cut_short, kept: Boolean(done.kept), storeNotice: done.store_notice });
 }
 
 /** @param {Turn} turn @returns {(reply: any) => void} */

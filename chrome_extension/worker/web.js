@@ -1,9 +1,10 @@
 // Runs searches and the other typed commands that reach the web.
 import { request } from "./host.js";
+import { keeping } from "./kept.js";
 import { readResultsPage, readTabs } from "./opened-tabs.js";
 import { announce, conversationBeside, conversations, earlierTurns, hasMoved } from "./state.js";
 import { openAside } from "./subject.js";
-import { recorderFor, run, stopSummaries, update } from "./turns.js";
+import { finish, recorderFor, run, stopSummaries } from "./turns.js";
 
 /** @import {Asked, Command, Conversation, Findings, Task} from "../types.js" */
 /** @import {Job} from "./turns.js" */
@@ -21,7 +22,6 @@ export async function runTask(tabId, asked, task) {
   const context = {
     earlier: earlierTurns(conversation.turns),
     trail: trails.get(conversation),
-    private: tab.incognito,
     page_title: subject?.document?.title,
     selection: selection?.text,
   };
@@ -36,8 +36,8 @@ export async function runTask(tabId, asked, task) {
       else if (record(findings, reply)) announce();
       else recordAnswer(reply);
     }
-    const done = await request({ ...task, ...context, ...fromTabs }, { signal, onReply, upload });
-    update(turn, { cutShort: done.cut_short });
+    const message = { ...task, ...context, ...fromTabs, ...(await keeping(job)) };
+    finish(turn, await request(message, { signal, onReply, upload }));
   });
 }
 

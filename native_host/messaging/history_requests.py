@@ -38,8 +38,20 @@ class LatestConversation(BaseModel):
 
 
 class OneConversation(BaseModel):
-    type: Literal["load_conversation", "export_conversation"]
+    type: Literal["load_conversation", "export_conversation", "kept_turns"]
     conversation: Id
+    elsewhere: bool = False
+    """No tab shows its page, so every quote needs a link."""
+
+
+class TextDigest(BaseModel):
+    type: Literal["text_digest"]
+    document: str
+
+
+class NeverKeep(BaseModel):
+    type: Literal["never_keep"]
+    address: str
 
 
 class DropTurns(BaseModel):
@@ -65,5 +77,13 @@ class DeleteHistory(BaseModel):
 
 
 HistoryRequest = (
-    Listing | LatestConversation | OneConversation | DropTurns | DeleteConversation | DeleteSource | DeleteHistory
+    Listing
+    | LatestConversation
+    | OneConversation
+    | DropTurns
+    | DeleteConversation
+    | DeleteSource
+    | DeleteHistory
+    | TextDigest
+    | NeverKeep
 )
