@@ -1,7 +1,11 @@
 // The side panel and the popup: one page that draws whatever view the worker sends.
+
+import { announceAnswer, keepingFocus } from "./attention.js";
 import { drawComposer, focusBox } from "./composer.js";
+import { drawConversationMenu } from "./conversation-menu.js";
 import { byId, draw } from "./dom.js";
 import { acceptDrops } from "./files.js";
+import { drawHistory } from "./history.js";
 import { drawModel } from "./model.js";
 import { setUpOptions } from "./options.js";
 import { citeInReader } from "./pages.js";
@@ -43,6 +47,8 @@ function drawView(view) {
   drawTurns(byId("turns"), shown);
   drawComposer(shown);
   drawModel(host);
+  drawConversationMenu(shown);
+  drawHistory(shown);
   if (drawReader(shown)) showCited();
 
   const last = shown.conversation?.turns.at(-1);
@@ -52,6 +58,7 @@ function drawView(view) {
     const top = article === article.parentElement?.firstChild ? 0 : article.offsetTop - scroller.offsetTop - 12;
     if (last.id !== latestTurn || top > scroller.scrollTop) scroller.scrollTop = top;
   }
+  announceAnswer(last);
   latestTurn = last?.id ?? "";
   wasWorking = last?.state === "working";
 }
@@ -66,7 +73,7 @@ document.documentElement.classList.toggle("wide", readerOf !== null);
 setUpOptions();
 acceptDrops();
 connect((update) => {
-  if (update.type === "view") drawView(update.view);
+  if (update.type === "view") keepingFocus(() => drawView(update.view));
   else if (update.type === "preview") showPreview(update);
   else if (update.type === "toast") toast(update.text);
   else if (update.type === "cite") {

@@ -1,14 +1,26 @@
 // Draws the conversation.
 import { isOwnWording } from "../selection-actions.js";
-import { button, draw, element, fromHost, progressBar } from "./dom.js";
+import { button, byId, draw, element, fromHost, progressBar } from "./dom.js";
 import { drawQueries, drawResults, searchInTabButton, whereAndWhen } from "./findings.js";
 import { taskLabel } from "./scopes.js";
 import { problemCard, webProblemCard } from "./states.js";
+import { turnActions } from "./turn-actions.js";
 import { send } from "./worker-link.js";
 
 /** @import {Answer, Length, Quote, Sources, Turn, View} from "../types.js" */
 
-const PARTS = ["question", "queries", "key-sentences", "answer", "draft", "citations", "choices", "status", "results"];
+const PARTS = [
+  "question",
+  "queries",
+  "key-sentences",
+  "answer",
+  "draft",
+  "citations",
+  "choices",
+  "status",
+  "results",
+  "actions",
+];
 const LABELS = {
   anyway: "Answer anyway",
   everything: "Read everything",
@@ -23,21 +35,31 @@ const LENGTHS = [
   ["sections", "By section"],
 ];
 
+/** @type {WeakMap<Turn, string>} A turn that has not changed is the same object from one view to the next. */
+const drawnFor = new WeakMap();
+
 /** @param {HTMLElement} list @param {View} view */
 export function drawTurns(list, view) {
   const turns = view.conversation?.turns ?? [];
-  for (const article of [...list.children]) if (!turns.some(({ id }) => id === article.id)) article.remove();
+  const ids = new Set(turns.map(({ id }) => id));
+  for (const article of [...list.children]) if (!ids.has(article.id)) article.remove();
+  let next = list.firstElementChild;
   for (const turn of turns) {
+    const isLast = turn === turns.at(-1);
+    const occasion = [isLast, view.host.searchEnabled, view.allSitesAllowed].join();
+    const isThere = next?.id === turn.id;
     const parts = () => PARTS.map((className) => element("div", { className }));
-    const article =
-      document.getElementById(turn.id) ?? list.appendChild(element("article", { id: turn.id }, ...parts()));
-    drawTurn(article, turn, turn === turns.at(-1), view);
+    const article = isThere ? byId(turn.id) : list.insertBefore(element("article", { id: turn.id }, ...parts()), next);
+    if (!isThere || drawnFor.get(turn) !== occasion) drawTurn(article, turn, isLast, view);
+    drawnFor.set(turn, occasion);
+    next = article.nextElementSibling;
   }
 }
 
 /** @param {HTMLElement} article @param {Turn} turn @param {boolean} isLast @param {View} view */
 function drawTurn(article, turn, isLast, view) {
-  const [question, queries, keySentences, answer, draft, citations, choices, status, results] = article.children;
+  const [question, queries, keySentences, answer, draft, citations, choices, status, results, actions] =
+    article.children;
   const isSummary = turn.question === null;
   article.dataset.state = turn.state;
   article.ariaBusy = String(turn.state === "working");
@@ -50,6 +72,7 @@ function drawTurn(article, turn, isLast, view) {
   ]);
   drawQueries(queries, turn, isLast);
   drawResults(results, turn, isLast);
+  draw(actions, [turn.state, isLast], () => turnActions(turn, isLast));
   const quotes = turn.keySentences ?? (turn.bestPassage && !turn.answer?.not_found ? [turn.bestPassage] : []);
   draw(keySentences, quotes, () => [
     quotes.length > 0 && element("h2", {}, turn.keySentences ? "Key sentences" : "Best passage"),

@@ -54,7 +54,7 @@ export async function redo(tabId, turnId, edited) {
   if (staysHere) dropFrom(conversation, turn);
   const { selection, mode, task, length } = turn;
   const question = edited ?? turn.question;
-  if (!question) return summarize(tabId, length, turn.state === "done");
+  if (!question) return summarize(tabId, length, Boolean(length) || turn.state === "done");
   if (turn.action && question === turn.question) return ask(tabId, { question, action: turn.action, selection });
   if (mode) return ask(tabId, { question, mode, selection });
   const asked = { question, selection, chosen: turn.chosen ?? turn.scope };

@@ -1,7 +1,8 @@
 // Runs summaries and questions: captures the tab, asks the host, and records what comes back.
+
+import { act } from "./acting.js";
 import { request } from "./host.js";
 import { dropFrom, keeping, resume } from "./kept.js";
-import { act } from "./acting.js";
 import { checkHost } from "./model.js";
 import { prepare, stopPreparingOthers } from "./prepare.js";
 import { asProblem } from "./problems.js";
