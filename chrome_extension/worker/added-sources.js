@@ -29,9 +29,8 @@ export async function changeSources(tabId, command) {
 export async function openAdded(tabId, conversation, signal, hostLostThem) {
   await Promise.all((conversation.also ?? []).map((source) => read(tabId, source, hostLostThem)));
   signal.throwIfAborted();
-  const failed = conversation.also?.find(({ problem }) => problem);
-  if (!failed) return addedKeys(conversation);
-  throw new Failure("source_failed", `“${failed.name}” cannot be read. Fix or remove it below, then try again.`);
+  if (!conversation.also?.some(({ problem }) => problem)) return addedKeys(conversation);
+  throw new Failure("source_failed", "One of the sources cannot be read. Fix or remove it below, then try again.");
 }
 
 /** @param {Conversation} conversation */
