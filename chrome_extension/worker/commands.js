@@ -3,7 +3,7 @@ import { act } from "./acting.js";
 import { changeSources } from "./added-sources.js";
 import { attach, detach, openInReader, readScreenshots } from "./attachments.js";
 import { passageGone, showInPage, showInViewer } from "./citations.js";
-import { serveHistory, startAfresh } from "./history.js";
+import { openKeptFile, serveHistory, startAfresh } from "./history.js";
 import { request } from "./host.js";
 import { newId } from "./kept.js";
 import { checkHost, getModel, stopDownload } from "./model.js";
@@ -163,6 +163,7 @@ function tryAgain(tabId, conversation) {
 
 /** @param {number} tabId @param {Conversation} conversation @param {Quote} quote @param {Asker} asker */
 async function show(tabId, conversation, quote, { reply, toWideReader }) {
+  if (await openKeptFile(tabId, conversation, quote)) return;
   if (await showInAdded(tabId, conversation, quote, reply)) return;
   const isOwn = await returnsToOwn(tabId, conversation, quote);
   if (!isOwn && (quote.source || (quote.link && !quote.page))) return openWithAnswers(tabId, quote.link ?? "");

@@ -8,7 +8,7 @@ import { conversations, save } from "./state.js";
 import { stop } from "./turns.js";
 import { trails } from "./web.js";
 
-/** @import {Attachment, Conversation, HistoryRequest, Turn} from "../types.js" */
+/** @import {Attachment, Conversation, HistoryRequest, Quote, Turn} from "../types.js" */
 
 const PASSED_ON = ["list_conversations", "list_library", "export_conversation", "never_keep"];
 const DELETIONS = ["delete_conversation", "delete_page", "delete_site", "delete_history"];
@@ -36,6 +36,25 @@ export function startAfresh(tabId) {
   trails.delete(conversation);
   Object.assign(conversation, { id: newId(conversation), turns: [], selection: null, showsReader: false });
   save(tabId);
+}
+
+/**
+ * Only a file that a tab once showed has an address that the browser can open.
+ * @param {number} tabId @param {Conversation} conversation @param {Quote} quote
+ * @returns {Promise<boolean>} False where the quote has a link, or may be from a source that is open.
+ */
+export async function openKeptFile(tabId, conversation, { source, link, page }) {
+  if (!source || link || conversation.also?.length) return false;
+  if (
+    conversation.document &&
+    [addressOf(conversation).split("#")[0], conversation.attachment?.name].includes(source.url)
+  )
+    return false;
+  if (!source.url.startsWith("file:") || !(await chrome.extension.isAllowedFileSchemeAccess()))
+    throw new Failure("passage_gone", `That passage is in “${source.url}”, which no tab shows.`);
+  const { windowId, index } = await chrome.tabs.get(tabId);
+  await chrome.tabs.create({ url: page ? `${source.url}#page=${page}` : source.url, windowId, index: index + 1 });
+  return true;
 }
 
 /** @param {number} tabId @param {HistoryRequest} wanted */

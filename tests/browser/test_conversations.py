@@ -1,12 +1,13 @@
 import json
+from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
 from native_host import paths, settings
 from tests.support.accessibility import expect_accessible
 from tests.support.chromium import Chromium
-from tests.support.documents import BEES, FACT, QUESTION, bees_page, long_page
-from tests.support.keeping import done, files_holding
+from tests.support.documents import BEES, FACT, QUESTION, bees_page, long_page, pdf
+from tests.support.keeping import ask_about_harbour, done, files_holding, read
 from tests.support.panel import answer_of, ask, finished, summary
 from tests.support.programs import wait_for
 
@@ -135,26 +136,54 @@ def test_history_and_the_library_find_open_and_delete(browser, site, model):
     assert not files_holding(FACT)
 
 
-def test_an_incognito_tab_neither_shows_nor_adds_to_the_history(browser, site, model, host):
-    model.scripts = [BEES[0], BEES[1], "Zanzibar, perhaps."]
-    url = site.add("/", bees_page())
-    summary(panel := browser.summarize(url))
-    # A browser lets an extension into incognito only by hand, so the tabs say that they are there.
-    browser.worker.evaluate(
-        """() => {
-          const {get, query} = chrome.tabs, hide = (tab) => ({...tab, incognito: true});
-          chrome.tabs.get = async (id) => hide(await get(id));
-          chrome.tabs.query = async (how) => (await query(how)).map(hide);
-        }"""
+def test_an_incognito_window_neither_shows_nor_adds_to_the_history(browser, site, model, host):
+    url = site.add("/", long_page(2000))
+    ask_about_harbour(host, model, url)
+    model.scripts = ["Zanzibar is far.", "Zanzibar, perhaps."]
+    page = browser.open("chrome://extensions")
+    page.evaluate(
+        """async (extensionId) => {
+          await chrome.developerPrivate.updateProfileConfiguration({inDeveloperMode: true});
+          await chrome.developerPrivate.updateExtensionConfiguration({extensionId, incognitoAccess: true});
+        }""",
+        browser.extension_id,
     )
-    first, browser.tab = browser.tab, browser.context.new_page()
-    first.close()
-    panel = browser.summarize(url)
-    expect(answer_of(summary(panel))).to_have_text(BEES[1])
+    state = "(id) => chrome.developerPrivate.getExtensionInfo(id).then(({state}) => state, () => null)"
+    wait_for(lambda: page.evaluate(state, browser.extension_id) == "ENABLED")
+    browser.open(f"chrome-extension://{browser.extension_id}/options/welcome.html")
+    window = page.evaluate("(url) => chrome.windows.create({incognito: true, url})", url)
+    wait_for(lambda: page.evaluate("(id) => chrome.tabs.get(id)", window["tabs"][0]["id"])["status"] == "complete")
+    browser.click_toolbar(SimpleNamespace(url=url))
+    expect(answer_of(summary(panel := browser.panel()))).to_contain_text("Zanzibar")
     panel.get_by_role("radio", name="No sources").check()
     finished(ask(panel, "Is it Zanzibar?"))
-    assert kept_questions(host) == [None]
+    expect(panel.locator("article")).to_have_count(2)
+    assert kept_questions(host) == [QUESTION]
     assert not files_holding("Zanzibar")
+
+
+def test_a_pdf_is_not_summarised_twice_and_a_cited_file_is_named_or_opened(browser, site, model, host, tmp_path):
+    model.scripts = [BEES[2]]
+    summary(panel := browser.summarize(url := site.add("/bees.pdf", pdf(BEES), "application/pdf")))
+    first, browser.tab = browser.tab, browser.context.new_page()
+    first.close()
+    browser.open(url)
+    browser.click_toolbar()
+    expect(panel.locator("header")).to_contain_text("PDF, 4 pages")
+    expect(answer_of(panel)).to_have_text([BEES[2]])
+    expect(panel.locator("article")).to_have_count(1)
+    assert len(model.bodies) == 1
+
+    ask_about_harbour(host, model, "harbour.html")
+    panel.get_by_role("radio", name="Library").check()
+    finished(ask(panel, "Where did I read about the spare key?")).locator(".cite").click()
+    expect(panel.locator("#toast")).to_contain_text("That passage is in “harbour.html”")
+
+    (file := tmp_path / "bees.html").write_text(bees_page().replace("flowers", "orchids"), "utf-8")
+    done(host, "summarize", document=read(host, file.as_uri(), file.read_bytes()))
+    with browser.context.expect_page() as opened:
+        finished(ask(panel, "Where did I read about orchids?")).locator(".cite").click()
+    expect(opened.value).to_have_url(file.as_uri())
 
 
 def test_a_failure_to_store_is_shown_and_a_library_that_is_off_is_not_offered(browser, site, model):
