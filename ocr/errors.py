@@ -7,3 +7,7 @@ class PdfError(Exception):
 
 class PasswordError(PdfError):
     code = "password_needed"
+
+
+class OversizeError(PdfError):
+    code = "too_large"

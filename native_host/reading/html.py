@@ -9,6 +9,7 @@ from native_host.document import Document, Link
 from native_host.reading.dates import published_date
 from native_host.reading.formulas import normalise_formulas
 from native_host.reading.html_blocks import BlockWalker
+from native_host.reading.limits import check_html
 from native_host.reading.links import absolute_url
 from native_host.reading.main_content import mark_main_content
 from ocr.blocks import Block
@@ -19,7 +20,7 @@ _MOST_PDF_LINKS = 200
 
 
 def read_html(html: str, name: str, base_url: str = "") -> Document:
-    tree = LexborHTMLParser(html)
+    tree = _parse(html)
     if base := tree.css_first("base[href]"):
         base_url = absolute_url(base.attributes["href"], base_url) or base_url
     title = tree.css_first("head title")
@@ -39,7 +40,12 @@ def read_html(html: str, name: str, base_url: str = "") -> Document:
 
 def all_blocks(html: str) -> tuple[Block, ...]:
     """For HTML that is content throughout: a chapter, or rendered Markdown."""
-    return tuple(placed.block for placed in _walk(LexborHTMLParser(html), "").placed)
+    return tuple(placed.block for placed in _walk(_parse(html), "").placed)
+
+
+def _parse(html: str) -> LexborHTMLParser:
+    check_html(html)
+    return LexborHTMLParser(html)
 
 
 def _walk(tree: LexborHTMLParser, base_url: str) -> BlockWalker:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
+from native_host.reading.limits import check_cells
 from native_host.reading.links import absolute_url
 from native_host.reading.regions import Attributes, PlacedBlock, Region
-from native_host.reading.tables import cell_of, holds_data, table_rows
+from native_host.reading.tables import area, cell_of, holds_data, table_rows
 from ocr.blocks import Block, BlockKind
 from ocr.spans import Span, code_markdown, inert_latex, markdown_text, plain_text
 from ocr.tables.writing import Cell, table_markdown, table_text
@@ -45,6 +46,7 @@ class BlockWalker:
     _bullet: str = ""
     _indent: str = ""
     _in_cell: bool = False
+    _cells: int = 0
 
     def walk(self, node: LexborNode, style: Span = Span(""), depth: int = 0) -> None:  # noqa: B008
         tag = node.tag or ""
@@ -152,6 +154,8 @@ class BlockWalker:
             if not _is_hidden(row.attributes)
         ]
         self._in_cell = False
+        self._cells += area(rows)
+        check_cells(self._cells)
         if text := table_text(rows):
             spans = [span for row in rows for cell in row for span in cell.spans]
             self._add("table", text, table_markdown(rows), _link_chars(spans))

@@ -11,6 +11,7 @@ from markdown_it.token import Token
 from native_host.document import Document
 from native_host.markdown import markdown_parser
 from native_host.reading.html import all_blocks
+from native_host.reading.limits import DEEPEST_MARKDOWN, check_markdown_depth, check_text
 from native_host.reading.plain_headings import Piece, mark_headings
 from native_host.reading.plain_tables import GRID_LINE, pipe_table
 from ocr.blocks import Block
@@ -21,11 +22,12 @@ _LIST_ITEM = re.compile(r"[-*•]\s|\d+[.)]\s")
 _COLUMN_GAP = re.compile(r"[^\s.](?: {3,}|\t)\S")
 _UNDERLINE = re.compile(r"([-=~^*#+])\1{2,}")
 _MARKED_HEADING = re.compile(r"(={2,6}) ?([^=\s][^=]{0,150}?) ?\1|(#{1,6}) +(\w.{0,150})")
-_FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:)(.*?)\n---\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(.*?)\n---[ \t]*\n", re.DOTALL)
 _INLINE_TAG = re.compile(r"<!--|</?(?:a|b|br|code|del|em|i|img|ins|kbd|mark|s|small|span|strong|su[bp]|u)(?:\s|/?>)")
 
 
 def read_text(text: str, name: str) -> Document:
+    check_text(text)
     paragraphs = (each for each in re.split(r"\n(?:[^\S\n]*\n)+", clean(text)) if each.strip())
     underlines: list[str] = []
     return Document(name, "", mark_headings([piece for each in paragraphs for piece in _pieces(each, underlines)]))
@@ -86,23 +88,33 @@ def _unwrapped(lines: list[str]) -> list[str]:
     width = max(map(len, lines))
     if not 40 <= width <= 130 or all(re.match(r"\[?\d", line) for line in lines):
         return lines
-    joined = lines[:1]
+    joined = [lines[:1]]
     for previous, line in pairwise(lines):
         was_full = len(previous) + len(line.split()[0]) >= width * 0.85
         if was_full and not _LIST_ITEM.match(line) and "|" not in line:
-            joined[-1] += " " + line
+            joined[-1].append(line)
         else:
-            joined.append(line)
-    return joined
+            joined.append([line])
+    return [" ".join(run) for run in joined]
 
 
 def read_markdown(text: str, name: str) -> Document:
+    check_text(text)
     front_matter = _FRONT_MATTER.match(text := clean(text))
-    parser = markdown_parser(html=True)
-    parser.add_render_rule("html_inline", _formatting_or_text)
-    blocks = all_blocks(parser.render(text[front_matter.end() if front_matter else 0 :]))
+    blocks = all_blocks(_rendered(text[front_matter.end() if front_matter else 0 :]))
     aside = [Block("code", front_matter[1], code_markdown(front_matter[1]), main=False)] if front_matter else []
     return Document(name, "", (*aside, *blocks))
+
+
+def _rendered(markdown: str) -> str:
+    parser = markdown_parser(html=True)
+    parser.add_render_rule("html_inline", _formatting_or_text)
+    parser.options["maxNesting"] = DEEPEST_MARKDOWN + 1  # there the parser drops text in silence
+    tokens = parser.parse(markdown)
+    containers = (token for token in tokens if token.type in ("list_item_open", "blockquote_open"))
+    check_markdown_depth(max((token.level + 1 for token in containers), default=0))
+    html: str = parser.renderer.render(tokens, parser.options, {})
+    return html
 
 
 def _formatting_or_text(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:

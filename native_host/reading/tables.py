@@ -19,6 +19,12 @@ def cell_of(node: LexborNode, spans: list[Span]) -> Cell:
     return Cell(spans, node.tag or "td", extent("colspan"), extent("rowspan"))
 
 
+def area(rows: list[list[Cell]]) -> int:
+    """The cells that are written out: a merged one is repeated, and a short row is padded."""
+    merged = sum(cell.columns * cell.rows for row in rows for cell in row)
+    return max(merged, len(rows) * max(map(len, rows), default=0))
+
+
 def table_rows(table: LexborNode) -> Iterator[tuple[LexborNode, list[LexborNode]]]:
     for row in table.css("tr"):
         yield row, [cell for cell in row.iter() if cell.tag in ("td", "th")]

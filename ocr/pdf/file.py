@@ -5,10 +5,11 @@ from typing import Any
 
 import pymupdf
 
-from ocr.errors import PasswordError, PdfError
+from ocr.errors import OversizeError, PasswordError, PdfError
 from ocr.geometry import Box
 from ocr.text import one_line
 
+MOST_PAGES = 50_000
 _FILE_NAME = re.compile(r"\.\w{2,4}$|^untitled", re.IGNORECASE)
 
 
@@ -24,6 +25,8 @@ class Pdf:
         self.page_count: int = self._pdf.page_count
         if not self.page_count:
             raise PdfError("The PDF has no pages: it is damaged or cut off. Download it again.")
+        if self.page_count > MOST_PAGES:
+            raise OversizeError(f"The PDF has over {MOST_PAGES:,} pages. Split it.")
 
     @property
     def title(self) -> str:

@@ -2,18 +2,20 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 import pymupdf
 from PIL import ExifTags, Image, ImageOps, ImageSequence
 
-from ocr.errors import PdfError
+from ocr.errors import OversizeError, PdfError
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP", "AVIF")
 _MOST_PIXELS = 120_000_000
 _TOO_LARGE = f"The picture has over {_MOST_PIXELS // 10**6} million pixels. Scale it down or cut it into parts."
+_LONGEST_SIDE = 500_000
+_MOST_FRAMES, _MOST_PIXELS_IN_ALL = 1000, 5_000_000_000
 _POINTS_A_SCREEN_PIXEL = 0.75
 # Cameras declare no useful resolution, so a picture's shorter side is held to that of a large sheet of paper.
 _WIDEST_PAGE = 842
@@ -28,22 +30,36 @@ def as_pdf(data: bytes) -> bytes:
     pdf = pymupdf.open()
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as picture:
+            _check_size(picture)
             for frame in _frames(picture):
+                frame.load()
                 _add_frame(pdf, frame, data)
     except Image.DecompressionBombError as error:
-        raise PdfError(_TOO_LARGE) from error
+        raise OversizeError(_TOO_LARGE) from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError) as error:
         raise PdfError("The picture is damaged or cut off. Save or download it again.") from error
     wrapped: bytes = pdf.tobytes(no_new_id=True)
     return wrapped
 
 
-def _frames(picture: Image.Image) -> Iterator[Image.Image]:
-    for frame in ImageSequence.Iterator(picture) if picture.format == "TIFF" else [picture]:
+def _frames(picture: Image.Image) -> Iterable[Image.Image]:
+    return ImageSequence.Iterator(picture) if picture.format == "TIFF" else [picture]
+
+
+def _check_size(picture: Image.Image) -> None:
+    """From the headers alone, before anything is unpacked."""
+    pixels = 0
+    for count, frame in enumerate(_frames(picture), 1):
+        pixels += frame.width * frame.height
         if frame.width * frame.height > _MOST_PIXELS:
-            raise PdfError(_TOO_LARGE)
-        frame.load()
-        yield frame
+            raise OversizeError(_TOO_LARGE)
+        if max(frame.size) > _LONGEST_SIDE:
+            raise OversizeError(f"The picture is over {_LONGEST_SIDE:,} pixels long. Cut it into parts.")
+        if count > _MOST_FRAMES or pixels > _MOST_PIXELS_IN_ALL:
+            raise OversizeError(
+                f"The TIFF has over {_MOST_FRAMES:,} pages or {_MOST_PIXELS_IN_ALL // 10**9} billion pixels. "
+                "Split it, or save it as a PDF."
+            )
 
 
 def _add_frame(pdf: pymupdf.Document, frame: Image.Image, original: bytes) -> None:
