@@ -22,7 +22,7 @@ from native_host.jobs.library import ask_library, find
 from native_host.jobs.pages import PageReader
 from native_host.jobs.shelving import shelve
 from native_host.llm.model import Model
-from native_host.retrieval.words import terms
+from native_host.retrieval.words import terms, terms_version
 from native_host.store import database, library
 from native_host.store.records import Excerpt
 from ocr.blocks import Block
@@ -73,7 +73,8 @@ def fill(language: Language, count: int) -> list[tuple[str, str]]:
                 for text, each in zip(texts, passages, strict=True)
             ]
             sizes = (sum(map(len, texts)), sum(each.bytes for each in rows))
-            library.put(connection, library.Entry(address, " ".join(topic[:4]), "", "", "", 0, *sizes, number), rows)
+            entry = library.Entry(address, " ".join(topic[:4]), "", "", "", 0, *sizes, number, terms_version())
+            library.put(connection, entry, rows)
             questions.append((f"What is {' '.join(chance.sample(chance.choice(passages)[0], 6))}?", address))
             chars += sizes[0]
     megabytes = paths.database_file().stat().st_size / 1e6

@@ -10,16 +10,18 @@ from ocr.text import clean
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 _LOGIN = re.compile(r"(?<=://)[^/?#]*@")
+_ORIGIN = re.compile(r"^(https?://[^/?]+)/?", re.IGNORECASE)
 # A browser shows a site's own content under these too.
 _WRAPPER = re.compile(r"^(?:blob|view-source|filesystem):", re.IGNORECASE)
 
 
 def address_of(name: str) -> str:
-    """A URL without its fragment and login, or a file's absolute path."""
-    if _SCHEME.match(name):
-        return clean(_LOGIN.sub("", name.partition("#")[0], count=1))
+    """A URL without its fragment and login, and with its site as a browser spells it; or a file's absolute path."""
     with suppress(OSError, ValueError):
-        name = str(Path(name).resolve()) if Path(name).is_file() else name
+        if "://" not in name and Path(name).is_file():
+            return clean(str(Path(name).resolve()))
+    if _SCHEME.match(name):
+        name = _ORIGIN.sub(lambda origin: f"{origin[1].lower()}/", _LOGIN.sub("", name.partition("#")[0], count=1))
     return clean(name)
 
 

@@ -9,6 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from native_host import paths, settings
+from native_host.errors import StoreError
 from native_host.jobs import export, history
 from native_host.store.records import Conversation, Excerpt, Mark, Quote, TurnRecord
 from tests.support.documents import BEES, FACT, QUESTION, bees_page, long_page
@@ -113,7 +114,7 @@ def test_a_damaged_file_is_set_aside_and_an_unusable_one_is_told(host, model, ho
     assert replies["text"]["text"] == FACT and "not saved" in replies["done"]["store_notice"]
 
 
-def test_a_record_of_the_first_format_opens(host, model):
+def test_a_record_may_lack_fields_or_have_unknown_ones(host, model):
     ask_about_harbour(host, model, conversation="c")
     record = """{"id": "t", "time": 1, "scope": "web", "question": "Why?", "answer": "So.", "later_field": 1,
         "marks": [{"at": 3, "citations": [1]}],
@@ -122,6 +123,35 @@ def test_a_record_of_the_first_format_opens(host, model):
         database.execute("UPDATE turns SET record = ?", [record])
     markdown = done(host, "export_conversation", conversation="c")["markdown"]
     assert "So. [1]" in markdown and "“It is so.” (A, page 2, <https://a.example/>)" in markdown
+
+
+def test_a_damaged_row_costs_only_itself(host, model):
+    ask_about_harbour(host, model, conversation="c")
+    with closing(sqlite3.connect(paths.database_file())) as database, database:
+        database.execute("UPDATE turns SET record = '{'")
+        database.execute("UPDATE passages SET blocks = '[' WHERE NOT instr(blocks, 'boathouse')")
+    assert "Harbour notes" in host.call(type="ask_library", question="Where did I read about harbours?")["text"]["text"]
+    assert host.call(type="load_conversation", conversation="c")["error"]["code"] == "store_failed"
+    assert done(host, "delete_conversation", conversation="c")["documents"] == 1
+
+
+def test_a_locked_file_holds_up_no_answer_and_loses_no_turn(host, model):
+    ask_about_harbour(host, model)
+    with closing(sqlite3.connect(paths.database_file())) as deleting:
+        deleting.execute("BEGIN EXCLUSIVE")
+        host.start(type="list_conversations")
+        asking = host.start(type="ask", document=read(host, HIVE, bees_page()), question="How do bees talk?")
+        replies = host.replies(asking)
+        next(reply for reply in replies if reply["type"] == "text")
+    assert list(replies)[-1]["kept"]
+
+
+def test_a_lock_that_outlasts_the_wait_is_named(host, model, monkeypatch):
+    ask_about_harbour(host, model)
+    monkeypatch.setattr("native_host.store.database._SECONDS_TO_WAIT_FOR_LOCK", 0)
+    with closing(sqlite3.connect(paths.database_file())) as other, pytest.raises(StoreError, match="keeps it locked"):
+        other.execute("BEGIN EXCLUSIVE")
+        asyncio.run(history.list_conversations())
 
 
 def test_several_processes_start_one_database_at_once(model):

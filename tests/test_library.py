@@ -1,9 +1,10 @@
 import asyncio
 import random
+from pathlib import Path
 
 import pytest
 
-from native_host import settings
+from native_host import paths, settings
 from native_host.document import Document
 from native_host.errors import SettingsError, StoreError
 from native_host.jobs import history
@@ -11,8 +12,9 @@ from native_host.jobs.fetching import WebReader
 from native_host.jobs.library import find
 from native_host.jobs.read import Shelf
 from native_host.jobs.shelving import shelve
+from native_host.llm.prompts import NOT_IN_PAGE
 from native_host.settings import LibrarySettings
-from native_host.store import library
+from native_host.store import library, page_cache
 from ocr.blocks import Block
 from tests.support.documents import BEES, FACT, QUESTION, bees_page, filler_paragraphs, long_page, pdf
 from tests.support.keeping import HARBOUR, HIVE, ask_about_harbour, done, files_holding, read
@@ -64,6 +66,40 @@ def test_the_command_line_searches_it_with_web_search_off(model, tmp_path):
     assert (cited["quote"], cited["source"], cited["page"]) == (FACT, str(file), 2)
     assert FACT in sidelight("search", "--library", "--pack", QUESTION).stdout
     assert len(asyncio.run(history.list_conversations())) == 2
+
+
+def test_a_question_that_only_shares_a_word_is_not_answered_from_memory(host, model):
+    ask_about_harbour(host, model)
+    model.scripts = ["France won the World Cup in 1998."]
+    replies = host.call(type="ask_library", question="Who won the harbour football world cup in 1998?")
+    assert replies["text"]["text"] == NOT_IN_PAGE
+
+
+def test_one_source_has_one_address_however_it_is_spelled(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("notes:2.txt").touch()
+    for name in ("HTTPS://Hive.example", "https://hive.example/", "https://hive.example?Q", "notes:2.txt"):
+        add(name, "Zeppelins.")
+    assert set(found("zeppelin")) == {"https://hive.example/", "https://hive.example/?Q", str(tmp_path / "notes:2.txt")}
+
+
+def test_deleted_pages_leave_a_damaged_cache_too_and_a_reading_does_not_bring_them_back():
+    paths.cache_file().write_bytes(b"zeppelin " * 500)
+    cache = page_cache.PageCache("f00d auto", 10**6)
+    cache.load()
+    cache.store({1: b"zeppelin"})
+    assert len(files_holding("zeppelin")) == 2
+    page_cache.forget(["f00d"])
+    cache.store({2: b"zeppelin"})
+    assert not files_holding("zeppelin")
+
+
+def test_a_new_file_with_the_same_text_is_deleted_from_the_page_cache(host, model):
+    settings.store("history.enabled", "false")
+    for ending in (b"", b"\n"):
+        done(host, "summarize", document=read(host, HARBOUR, pdf([f"<p>{FACT}</p>"]) + ending, "application/pdf"))
+    done(host, "delete_page", address=HARBOUR)
+    assert not files_holding("boathous")
 
 
 def test_any_script_is_found_and_no_question_is_query_syntax():

@@ -13,7 +13,7 @@ from native_host import settings
 from native_host.cli.answers import print_answer
 from native_host.cli.reading import save_markdown
 from native_host.cli.running import note, print_json, report
-from native_host.errors import BadRequestError
+from native_host.errors import BadRequestError, UnknownConversationError
 from native_host.jobs import export, history
 from native_host.jobs.events import AnswerEvent, Sources
 from native_host.jobs.library import ask_library
@@ -127,7 +127,13 @@ async def _delete_named(name: str, keep_library: bool) -> history.Deleted:
             if keep_library:
                 raise BadRequestError("--keep-library goes with a conversation's id, or with --all.")
             return await history.delete_page(address)
-    return await history.delete_conversation(name, keep_library=keep_library)
+    try:
+        return await history.delete_conversation(name, keep_library=keep_library)
+    except UnknownConversationError as error:
+        raise UnknownConversationError(
+            f"There is no conversation or kept source {name}. `sidelight history` lists them. "
+            "`sidelight cache clear` deletes the pages of what was read but not kept."
+        ) from error
 
 
 def _counted(count: int, noun: str) -> str:

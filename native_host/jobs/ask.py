@@ -66,6 +66,8 @@ async def _from_passages(job: Answering, question: Question, index: Index, pack_
             yield job.sources(pack)
             return
         verdict = "on topic" if may_know else await evidence.verdict()
+        if question.may_be_unrelated and (evidence.ranking.off_topic or not job.model_is_weak):
+            verdict = "doubtful"
         is_last = is_second or pack.coverage >= 1 or question.mode == "found" or verdict == "off topic"
         is_last |= verdict == "doubtful" and job.model_is_weak  # more text only gives it more to copy
         if verdict == "off topic":

@@ -69,19 +69,16 @@ async def delete_conversation(conversation: str, *, keep_library: bool = False) 
     """The pages that no other conversation asked about go with it."""
 
     def delete(connection: Connection) -> int:
-        sources = [each for turn in conversations.load(connection, conversation).turns for each in turn.sources]
         asked_about = conversations.subjects(connection)
-        conversations.delete(connection, conversation)
+        sources = conversations.delete(connection, clean(conversation))
         if keep_library:
             return 0
         orphans = asked_about - conversations.subjects(connection)
         count = _delete_pages(connection, orphans)
         in_use = conversations.addresses(connection)
-        unused = [
-            each for each in sources if each.address not in in_use and not library.entry(connection, each.address)
-        ]
-        page_cache.forget(each.fingerprint for each in unused)
-        web_cache.forget(each.address for each in unused)
+        unused = {address for address, _ in sources if address not in in_use and not library.entry(connection, address)}
+        page_cache.forget(fingerprint for address, fingerprint in sources if address in unused)
+        web_cache.forget(unused)
         return count
 
     abandon(lambda recording: recording.conversation == conversation)

@@ -16,6 +16,7 @@ from native_host.jobs.events import AnswerEvent, Claim, Done, Sources, Step, Tex
 from native_host.jobs.pages import PageReader
 from native_host.jobs.points import as_markdown
 from native_host.jobs.question import Question
+from native_host.jobs.shelving import refresh_index
 from native_host.jobs.subject import Subject
 from native_host.llm.model import Model
 from native_host.llm.prompts import Turn
@@ -49,6 +50,7 @@ _NOTHING = "Nothing in the library matches this. It holds what you have asked ab
 
 def find(wanted: str) -> list[tuple[library.Entry, Document]]:
     """Each document has only its matching passages. This blocks."""
+    refresh_index()
     with database.reading() as connection:
         found = library.search(connection, terms(wanted), _MOST_PASSAGES, _MOST_PASSAGES_OF_A_DOCUMENT)
     return [
@@ -84,7 +86,7 @@ async def ask_library(
     if asks_where:
         events = job.run(partial(_places, one_line(topic), entries))
     else:
-        events = ask(job, Question(question, earlier, mode="found"), pack_only=pack_only)
+        events = ask(job, Question(question, earlier, mode="found", may_be_unrelated=True), pack_only=pack_only)
     async with aclosing(events):
         async for event in events:
             event = event.after(spent) if isinstance(event, Done) else event

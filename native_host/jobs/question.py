@@ -27,6 +27,8 @@ class Question:
     """For the model alone."""
     searched_as: str = ""
     """More words to rank by."""
+    may_be_unrelated: bool = False
+    """The sources were found by a word that they share with it, and may be about something else."""
 
     def query(self, index: Index) -> Query:
         earlier = [(turn.question or "", turn.answer) for turn in self.earlier]

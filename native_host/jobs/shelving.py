@@ -1,18 +1,21 @@
-"""Puts a document into the library."""
+"""Puts a document into the library, and keeps the index in step with how terms are made."""
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from hashlib import sha256
 from itertools import groupby
 
 from native_host.document import Document
 from native_host.errors import StoreError
 from native_host.retrieval.passages import Passage, split_passages
-from native_host.retrieval.words import terms
+from native_host.retrieval.words import terms, terms_version
 from native_host.settings import LibrarySettings
 from native_host.source_names import address_of
 from native_host.store import database, library, page_cache
 from native_host.store.records import Excerpt
+
+_DOCUMENTS_REINDEXED_AT_ONCE = 50  # other processes get their turn in between
 
 
 def shelve(document: Document, settings: LibrarySettings) -> None:
@@ -21,8 +24,8 @@ def shelve(document: Document, settings: LibrarySettings) -> None:
     with database.reading() as connection:
         old = library.entry(connection, address)
     is_same_file = old and old.fingerprint == document.fingerprint
-    is_known = old and (old.digest == _digest(document) or (is_same_file and old.unread_pages < len(document.pending)))
-    new = None if is_known else prepared(document)
+    is_known = old and is_same_file and (old.digest == _digest(document) or old.unread_pages < len(document.pending))
+    new = None if is_known else _prepared(document)
     with database.writing() as connection:
         if not new:
             library.touch(connection, address, time.time())
@@ -35,22 +38,32 @@ def shelve(document: Document, settings: LibrarySettings) -> None:
         page_cache.forget([old.fingerprint])
 
 
-def prepared(document: Document) -> tuple[library.Entry, list[library.Row]]:
+def refresh_index() -> None:
+    """Makes anew the terms that another stemmer or another Sidelight made, since a query's would miss them."""
+    with database.reading() as connection:
+        outdated = library.indexed_otherwise(connection, terms_version())
+    for _ in outdated[::_DOCUMENTS_REINDEXED_AT_ONCE]:
+        with database.writing(create=False) as connection:
+            for document, title in library.indexed_otherwise(connection, terms_version(), _DOCUMENTS_REINDEXED_AT_ONCE):
+                library.reindex(connection, document, terms_version(), partial(_terms, title))
+
+
+def _prepared(document: Document) -> tuple[library.Entry, list[library.Row]]:
     passages = split_passages(document.blocks, document.source)
-    rows = [library.Row.of(list(_excerpts(each)), _terms(each, document.title)) for each in passages]
+    excerpts = (list(_excerpts(each)) for each in passages)
+    rows = [library.Row.of(each, _terms(document.title, nth, each)) for nth, each in enumerate(excerpts)]
     names = (address_of(document.source), document.title, document.published, document.fingerprint, _digest(document))
     sizes = (len(document.pending), sum(each.length for each in passages), sum(row.bytes for row in rows))
-    return library.Entry(*names, *sizes, time.time()), rows
+    return library.Entry(*names, *sizes, time.time(), terms_version()), rows
 
 
 def _digest(document: Document) -> str:
     return sha256(ascii([document.title, *((each.text, each.anchor) for each in document.blocks)]).encode()).hexdigest()
 
 
-def _terms(passage: Passage, title: str) -> Iterator[str]:
-    yield from terms(f"{title * (not passage.position)} {passage.heading * passage.lacks_heading}")
-    for sentence in passage.sentences:
-        yield from sentence.terms
+def _terms(title: str, nth: int, excerpts: list[Excerpt]) -> list[str]:
+    """From what is stored alone, so that they can be made again. The first passage stands for the title too."""
+    return terms(" ".join([title * (not nth), *(each.text for each in excerpts)]))
 
 
 def _excerpts(passage: Passage) -> Iterator[Excerpt]:

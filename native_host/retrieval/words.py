@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from hashlib import sha256
 
 import Stemmer
 
@@ -24,6 +25,8 @@ _STOP_WORDS = frozenset(
     "while who whom whose why will with would you your "
     "hows im ive thats theres whats wheres whos".split()
 )
+_RULES = 1
+"""Raise it when `word_terms` changes: the library's index holds its results."""
 
 
 def words(text: str) -> list[str]:
@@ -50,6 +53,13 @@ def word_terms(word: str) -> tuple[str, ...]:
     # A stemmer is cheap to make, and not safe to share between threads.
     stem = Stemmer.Stemmer(language, 0).stemWord(folded) if language else folded
     return (_SAME_AS.get(stem, stem),)
+
+
+@cache
+def terms_version() -> str:
+    """Changes when the same text may give other terms."""
+    tables = (_WORD.pattern, _OPTIONAL_MARKS.pattern, _STEMMED_SCRIPTS, _SAME_AS, sorted(_STOP_WORDS))
+    return sha256(ascii((_RULES, Stemmer.version(), tables)).encode()).hexdigest()[:12]
 
 
 def without_thousands_commas(text: str) -> str:

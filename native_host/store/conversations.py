@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 import msgspec
 
-from native_host.errors import UnknownConversationError
+from native_host.errors import StoreError, UnknownConversationError
 from native_host.store.records import Conversation, TurnRecord
 
 _LISTED = """
@@ -58,11 +58,13 @@ def listed(
 
 
 def load(database: Connection, conversation: str) -> Conversation:
-    if not (row := database.execute("SELECT * FROM conversations WHERE id = ?", [conversation]).fetchone()):
-        raise UnknownConversationError(f"There is no conversation {conversation}. `sidelight history` lists them.")
+    address, title = _heading(database, conversation)
     records = database.execute("SELECT record FROM turns WHERE conversation = ? ORDER BY number", [conversation])
-    turns = [msgspec.json.decode(record, type=TurnRecord) for (record,) in records]
-    return Conversation(row["id"], row["address"], row["title"], turns)
+    try:
+        turns = [msgspec.json.decode(record, type=TurnRecord) for (record,) in records]
+    except msgspec.DecodeError as error:
+        raise StoreError(f"The conversation {conversation} is damaged ({error}), and can only be deleted.") from error
+    return Conversation(conversation, address, title, turns)
 
 
 def drop_turns(database: Connection, conversation: str, first: str) -> None:
@@ -92,8 +94,13 @@ def count(database: Connection) -> int:
     return int(database.execute("SELECT count(*) FROM conversations").fetchone()[0])
 
 
-def delete(database: Connection, conversation: str) -> None:
+def delete(database: Connection, conversation: str) -> list[tuple[str, str]]:
+    """Returns the address and fingerprint of each source that it drew on."""
+    _heading(database, conversation)
+    query = "SELECT address, fingerprint FROM turn_sources JOIN turns ON turn = number WHERE conversation = ?"
+    sources = database.execute(query, [conversation]).fetchall()
     database.execute("DELETE FROM conversations WHERE id = ?", [conversation])
+    return sources
 
 
 def delete_about(database: Connection, pages: Iterable[str]) -> None:
@@ -107,6 +114,12 @@ def delete_about(database: Connection, pages: Iterable[str]) -> None:
 
 def delete_all(database: Connection) -> None:
     database.execute("DELETE FROM conversations")
+
+
+def _heading(database: Connection, conversation: str) -> tuple[str, str]:
+    if not (row := database.execute("SELECT * FROM conversations WHERE id = ?", [conversation]).fetchone()):
+        raise UnknownConversationError(f"There is no conversation {conversation}. `sidelight history` lists them.")
+    return row["address"], row["title"]
 
 
 def _drop_empty(database: Connection) -> None:

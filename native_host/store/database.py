@@ -14,7 +14,7 @@ from native_host.errors import DamagedStoreError, NewerStoreError, StoreError
 from native_host.store.migrations import MIGRATIONS
 
 Result = TypeVar("Result")
-_SECONDS_TO_WAIT_FOR_LOCK = 20
+_SECONDS_TO_WAIT_FOR_LOCK = 60  # a deletion from a full library holds it while the file is rewritten
 # One thread, so that a process's changes happen in the order in which they were asked for.
 _THREAD = ThreadPoolExecutor(1, "database")
 
@@ -65,8 +65,11 @@ def _connection(*, create: bool) -> Iterator[sqlite3.Connection]:
             _migrate(database)
             yield database
     except (sqlite3.Error, OSError) as error:
-        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        kind = getattr(error, "sqlite_errorname", "")
+        if kind.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             _set_aside(file, inode)
+        if kind.startswith("SQLITE_BUSY"):
+            raise StoreError(f"Cannot use {file}: another program keeps it locked. Try again later.") from error
         reason = getattr(error, "strerror", None) or error
         raise StoreError(f"Cannot use {file}: {reason}. Check its permissions and the free disk space.") from error
 

@@ -1,7 +1,7 @@
 """The library's documents, as passages with a full-text index of their terms."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass
 from itertools import accumulate
 from sqlite3 import Connection
@@ -10,7 +10,7 @@ import msgspec
 
 from native_host.store.records import Excerpt
 
-_COLUMNS = "address, title, published, fingerprint, digest, unread_pages, chars, bytes, time"
+_COLUMNS = "address, title, published, fingerprint, digest, unread_pages, chars, bytes, time, terms_version"
 _BYTES_FOR_A_ROW = 70
 # Scoring is what a search spends its time on, so this bounds the time whatever the library's size.
 _MOST_SCORED = 20_000
@@ -36,6 +36,8 @@ class Entry:
     chars: int
     bytes: int
     time: float
+    terms_version: str
+    """Of the rules that made its terms in the index."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,13 +69,29 @@ def entries(database: Connection) -> list[Entry]:
 
 def put(database: Connection, new: Entry, rows: Iterable[Row]) -> None:
     delete(database, [new.address])
-    query = f"INSERT INTO documents ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    query = f"INSERT INTO documents ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
     document = database.execute(query, astuple(new)).lastrowid
     first = database.execute("SELECT coalesce(max(id), 0) + 1 FROM passages").fetchone()[0]
     numbered = list(enumerate(rows, first))
     database.executemany("INSERT INTO passages VALUES (?, ?, ?)", [(n, document, row.blocks) for n, row in numbered])
     query = "INSERT INTO passage_terms (rowid, terms) VALUES (?, ?)"
     database.executemany(query, [(n, row.terms) for n, row in numbered])
+
+
+def indexed_otherwise(database: Connection, terms_version: str, most: int = -1) -> list[tuple[int, str]]:
+    """The ids and titles of documents whose terms were made by other rules."""
+    query = "SELECT id, title FROM documents WHERE terms_version != ? LIMIT ?"
+    return database.execute(query, [terms_version, most]).fetchall()
+
+
+def reindex(
+    database: Connection, document: int, terms_version: str, terms_of: Callable[[int, list[Excerpt]], list[str]]
+) -> None:
+    """`terms_of` takes a passage's place in the document, and its excerpts."""
+    passages = database.execute("SELECT id, blocks FROM passages WHERE document = ? ORDER BY id", [document])
+    rows = [(" ".join(terms_of(nth, _excerpts(blocks))), n) for nth, (n, blocks) in enumerate(passages)]
+    database.executemany("UPDATE passage_terms SET terms = ? WHERE rowid = ?", rows)
+    database.execute("UPDATE documents SET terms_version = ? WHERE id = ?", [terms_version, document])
 
 
 def touch(database: Connection, address: str, time: float) -> None:
@@ -125,9 +143,18 @@ def search(
         excerpts: list[Excerpt] = []
         for passage in sorted(passages):
             (blocks,) = database.execute("SELECT blocks FROM passages WHERE id = ?", [passage]).fetchone()
-            excerpts += msgspec.json.decode(blocks, type=list[Excerpt])
-        found.append((Entry(*about), excerpts))
+            excerpts += _excerpts(blocks)
+        if excerpts:
+            found.append((Entry(*about), excerpts))
     return found
+
+
+def _excerpts(blocks: str) -> list[Excerpt]:
+    """None of a damaged passage, which must not stop a search of the others."""
+    try:
+        return msgspec.json.decode(blocks, type=list[Excerpt])
+    except msgspec.DecodeError:
+        return []
 
 
 def _best(database: Connection, terms: Iterable[str]) -> list[tuple[int, int]]:

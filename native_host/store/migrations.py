@@ -32,7 +32,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             unread_pages INTEGER NOT NULL,
             chars INTEGER NOT NULL,
             bytes INTEGER NOT NULL,
-            time REAL NOT NULL
+            time REAL NOT NULL,
+            terms_version TEXT NOT NULL
         )""",
         """CREATE TABLE passages (
             id INTEGER PRIMARY KEY,

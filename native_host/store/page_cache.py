@@ -36,31 +36,39 @@ class PageCache:
         self.fingerprint = key.partition(" ")[0]
         self._key = f"{_reader_version()} {key}"
         self._max_bytes = max_bytes
+        self._was_cached = False
 
     def load(self) -> dict[int, bytes]:
         parts: dict[int, bytes] = {}
         if self._max_bytes and paths.cache_file().exists():
             with _tolerating_failure(), _database() as database:
                 parts = dict(database.execute("SELECT number, data FROM parts WHERE key = ?", [self._key]))
-                database.execute("UPDATE documents SET used = ? WHERE key = ?", [time.time(), self._key])
+                self._was_cached = self._touch(database)
         return parts
 
     def store(self, parts: dict[int, bytes]) -> None:
+        """Once the document has been deleted or has given way, a reading still under way does not bring it back."""
         if not self._max_bytes:
             return
         with _tolerating_failure(), _database() as database:
-            database.execute(
-                "INSERT INTO documents VALUES (?, ?) ON CONFLICT DO UPDATE SET used = excluded.used",
-                [self._key, time.time()],
-            )
+            if not self._touch(database):
+                if self._was_cached:
+                    return
+                database.execute("INSERT INTO documents VALUES (?, ?)", [self._key, time.time()])
             database.executemany("REPLACE INTO parts VALUES (?, ?, ?)", [(self._key, *part) for part in parts.items()])
             while database.execute(_SIZE).fetchone()[0] > self._max_bytes and database.execute(_DROP_OLDEST).rowcount:
                 pass
+            self._was_cached = True
+
+    def _touch(self, database: sqlite3.Connection) -> bool:
+        return bool(database.execute("UPDATE documents SET used = ? WHERE key = ?", [time.time(), self._key]).rowcount)
 
 
 def forget(fingerprints: Iterable[str]) -> None:
     """Leaves no trace of these files' pages."""
-    if (wanted := [(f" {each} ",) for each in set(fingerprints) if each]) and paths.cache_file().exists():
+    if wanted := [(f" {each} ",) for each in set(fingerprints) if each]:
+        _damaged_file().unlink(missing_ok=True)
+    if wanted and paths.cache_file().exists():
         try:
             with _database() as database:
                 if database.executemany("DELETE FROM documents WHERE instr(key, ?)", wanted).rowcount:
@@ -92,7 +100,11 @@ def _tolerating_failure() -> Iterator[None]:
         logging.getLogger(__name__).warning("The cache %s cannot be used: %s", paths.cache_file(), error)
         if getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
             with suppress(OSError):
-                paths.cache_file().replace(f"{paths.cache_file()}.damaged")
+                paths.cache_file().replace(_damaged_file())
+
+
+def _damaged_file() -> Path:
+    return Path(f"{paths.cache_file()}.damaged")
 
 
 @cache

@@ -71,10 +71,10 @@ class MemoryCache:
 
 def forget(addresses: Iterable[str]) -> None:
     """Deletes each entry that names one of them: a page's own, and those that link to it, which does no harm."""
-    wanted = {address.encode() for address in addresses}
+    wanted = {address.encode().lower().rstrip(b"/") for address in addresses}  # however its link was spelled
     for file in _folder().glob("*") if wanted else ():
         with suppress(FileNotFoundError):
-            data = file.read_bytes()
+            data = file.read_bytes().lower()
             if any(address in data for address in wanted):
                 file.unlink()
 
