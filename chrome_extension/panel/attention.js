@@ -6,6 +6,11 @@ import { byId } from "./dom.js";
 let awaited = "";
 let announced = "";
 
+export function focusBox() {
+  window.focus();
+  byId("question").focus();
+}
+
 /** Focus that a redraw takes away goes to the same control drawn anew, or else to the box. @param {() => void} redraw */
 export function keepingFocus(redraw) {
   const before = document.activeElement;

@@ -1,6 +1,6 @@
 // The question box, with the selection that it is about.
 import { selectionActions } from "../selection-actions.js";
-import { button, byId, draw, element } from "./dom.js";
+import { button, byId, draw, element, submitOnEnter } from "./dom.js";
 import { chosenScope, drawScopes, preview } from "./scopes.js";
 import { drawChips } from "./source-chips.js";
 import { offerSourcesFor } from "./source-picker.js";
@@ -41,11 +41,7 @@ box.addEventListener("input", () => {
   hasBegun = box.value !== "";
   preview();
 });
-box.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  form.requestSubmit();
-});
+submitOnEnter(box);
 byId("stop").addEventListener("click", () => {
   send({ type: "stop" });
   box.focus();
@@ -53,11 +49,6 @@ byId("stop").addEventListener("click", () => {
 
 function dismissSelection() {
   send({ type: "dismiss-selection" });
-  box.focus();
-}
-
-export function focusBox() {
-  window.focus();
   box.focus();
 }
 

@@ -1,5 +1,5 @@
 // What can be done with the conversation as a whole.
-import { byId, element } from "./dom.js";
+import { byId, saveMarkdown } from "./dom.js";
 import { toast } from "./toast.js";
 import { callHistory, readerOf, send } from "./worker-link.js";
 
@@ -12,10 +12,7 @@ byId("new-conversation").onclick = () => {
   send({ type: "new-conversation" });
   byId("question").focus();
 };
-byId("export").onclick = () => {
-  byId("options").hidePopover();
-  exportConversation().catch(toast);
-};
+byId("export").onclick = () => exportConversation().catch(toast);
 
 /** @param {View} view */
 export function drawConversationMenu({ conversation }) {
@@ -28,8 +25,6 @@ async function exportConversation() {
   const ended = shown?.turns.filter(({ state, answer }) => state !== "working" && answer) ?? [];
   if (!ended.some(({ kept }) => kept)) return toast("Only what is kept in the history can be exported. Copy instead.");
   const { name, markdown } = await callHistory({ type: "export_conversation", conversation: shown?.id });
-  const href = URL.createObjectURL(new Blob([markdown], { type: "text/markdown" }));
-  element("a", { href, download: name }).click();
-  URL.revokeObjectURL(href);
+  saveMarkdown(name, markdown);
   if (ended.some(({ kept }) => !kept)) toast("Saved without the turns that are not kept in the history.");
 }

@@ -20,7 +20,11 @@ export function button(label, onclick, className = "") {
 
 /** An element filled with HTML that the host has rendered and sanitised. @param {"div" | "span"} tag @param {string} html */
 export function fromHost(tag, html) {
-  return element(tag, { dir: "auto", innerHTML: html });
+  const made = element(tag, { dir: "auto", innerHTML: html });
+  // These may scroll sideways, which the keyboard can do only from the focus.
+  const wide = tag === "div" ? made.querySelectorAll(':is(table, pre, math[display="block"]):not(button *)') : [];
+  for (const each of wide) each.setAttribute("tabindex", "0");
+  return made;
 }
 
 /** A message, with what stands between backticks set as a command. @param {string} message */
@@ -40,6 +44,27 @@ export function progressBar({ message, fraction, seconds_left: seconds }) {
     element("span", {}, left || percent),
     bar,
   );
+}
+
+/** Shift+Enter still begins a line. @param {HTMLTextAreaElement} box */
+export function submitOnEnter(box) {
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    box.form?.requestSubmit();
+  });
+}
+
+/** @param {string} name @param {string} markdown */
+export function saveMarkdown(name, markdown) {
+  const href = URL.createObjectURL(new Blob([markdown], { type: "text/markdown" }));
+  element("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** @param {string} id */

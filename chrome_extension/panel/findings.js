@@ -1,5 +1,5 @@
 // Draws what a web turn did: its queries, a query that waits for approval, and the results.
-import { button, draw, element, paragraph } from "./dom.js";
+import { button, counted, draw, element, paragraph, submitOnEnter } from "./dom.js";
 import { send } from "./worker-link.js";
 
 /** @import {Findings, Result, SentQuery, Turn} from "../types.js" */
@@ -29,7 +29,7 @@ export function drawResults(target, { findings, task, state }, isLast) {
   const [summary, list] = target.querySelector("details")?.children ?? [];
   if (!list) return;
   const noun = task?.type === "search" ? "result" : task?.type === "more_links" ? "link" : "page";
-  summary.textContent = `${results.length} ${noun}${results.length === 1 ? "" : "s"}`;
+  summary.textContent = counted(results.length, noun);
   results.forEach((result, nth) => {
     const row = list.children[nth] ?? list.appendChild(resultRow(result.url));
     const [link, snippet, facts] = row.children;
@@ -75,8 +75,9 @@ function queryLine({ text, time_range: range, backend, found, notes = [] }) {
 
 /** @param {string} turnId @param {NonNullable<Findings["proposed"]>} proposed */
 function approval(turnId, { query, borrowed }) {
-  const input = document.createElement("input");
-  Object.assign(input, { value: query.text, ariaLabel: "Query", required: true, dir: "auto" });
+  // It wraps, so that every word is in sight before it is approved.
+  const input = element("textarea", { value: query.text, ariaLabel: "Query", required: true, dir: "auto" });
+  submitOnEnter(input);
   /** @param {SubmitEvent} event */
   function onsubmit(event) {
     event.preventDefault();

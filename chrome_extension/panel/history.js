@@ -1,5 +1,5 @@
 // The History view: kept conversations and the library's documents, to search, open and delete.
-import { button, byId, element } from "./dom.js";
+import { button, byId, counted, element } from "./dom.js";
 import { callHistory, send } from "./worker-link.js";
 
 /** @import {HistoryRequest, View} from "../types.js" */
@@ -155,9 +155,4 @@ function focusRow(nth) {
 /** @param {string | Error} message */
 function report(message) {
   byId("history-status").textContent = message instanceof Error ? message.message : message;
-}
-
-/** @param {number} count @param {string} noun */
-function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

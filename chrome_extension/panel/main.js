@@ -1,7 +1,7 @@
 // The side panel and the popup: one page that draws whatever view the worker sends.
 
-import { announceAnswer, keepingFocus } from "./attention.js";
-import { drawComposer, focusBox } from "./composer.js";
+import { announceAnswer, focusBox, keepingFocus } from "./attention.js";
+import { drawComposer } from "./composer.js";
 import { drawConversationMenu } from "./conversation-menu.js";
 import { byId, draw } from "./dom.js";
 import { acceptDrops } from "./files.js";

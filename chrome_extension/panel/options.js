@@ -11,9 +11,8 @@ export async function setUpOptions() {
   usePopup.addEventListener("change", () => chrome.storage.local.set({ popup: usePopup.checked }));
   byId("open-settings").addEventListener("click", () => chrome.runtime.openOptionsPage());
   byId("pick-file").addEventListener("click", pickFile);
-  byId("clear-caches").addEventListener("click", () => {
-    send({ type: "clear-caches" });
-    byId("options").hidePopover();
-  });
+  byId("clear-caches").addEventListener("click", () => send({ type: "clear-caches" }));
+  for (const item of byId("options").querySelectorAll("button"))
+    item.addEventListener("click", () => byId("options").hidePopover());
   byId("shortcuts").addEventListener("click", () => chrome.tabs.create({ url: "chrome://extensions/shortcuts" }));
 }

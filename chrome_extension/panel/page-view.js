@@ -69,7 +69,7 @@ export class PageView {
     this.#mark(nth);
     const block = /** @type {HTMLElement} */ (this.#text.children[nth]);
     const isBelowPicture = getComputedStyle(this.#figure.parentElement ?? block).display !== "grid";
-    block.style.scrollMarginTop = `${(isBelowPicture ? this.#figure.offsetHeight : 0) + 22}px`;
+    block.style.scrollMarginTop = `${(isBelowPicture ? this.#figure.offsetHeight : 0) + 36}px`;
     block.scrollIntoView();
   }
 

@@ -1,5 +1,5 @@
 // The reader view's controls, and the state of the job behind it.
-import { button, byId, draw, element, paragraph, progressBar } from "./dom.js";
+import { button, byId, draw, element, paragraph, progressBar, saveMarkdown } from "./dom.js";
 import { drawPages } from "./pages.js";
 import { problemCard } from "./states.js";
 import { toast } from "./toast.js";
@@ -66,8 +66,6 @@ function drawStatus(reading, inReader) {
 async function save() {
   const reading = current?.conversation?.reading;
   const { name, markdown, missing } = await call({ type: "export", pages: reading?.range ?? "" });
-  const href = URL.createObjectURL(new Blob([markdown], { type: "text/markdown" }));
-  element("a", { href, download: name }).click();
-  URL.revokeObjectURL(href);
+  saveMarkdown(name, markdown);
   if (missing) toast(`Saved without ${missing}, not read yet.`);
 }

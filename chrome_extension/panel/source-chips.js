@@ -14,15 +14,16 @@ export function drawChips({ conversation, moved }) {
     sources.length > 0 && button("Compare", compare, "primary"),
   ]);
   const failed = sources.find(({ problem }) => problem);
-  draw(byId("source-problem"), [failed?.id, failed?.problem], () =>
-    failed?.problem
-      ? [
-          element("strong", { dir: "auto" }, failed.name),
-          paragraph(failed.problem.message),
-          remedy(failed.id, failed.problem),
-        ]
-      : [],
-  );
+  draw(byId("source-problem"), [failed?.id, failed?.problem], () => [
+    failed?.problem &&
+      element(
+        "div",
+        { className: "card" },
+        element("strong", { dir: "auto" }, failed.name),
+        paragraph(failed.problem.message),
+        remedy(failed.id, failed.problem),
+      ),
+  ]);
 }
 
 function compare() {

@@ -1,5 +1,5 @@
 // Says what is being read.
-import { button, byId, draw, element, paragraph } from "./dom.js";
+import { button, byId, counted, draw, element, paragraph } from "./dom.js";
 import { addLink } from "./source-picker.js";
 import { coverageText } from "./turns.js";
 import { readerOf, send } from "./worker-link.js";
@@ -79,9 +79,4 @@ function pdfLinks(links) {
   });
   const summary = element("summary", {}, `${counted(links.length, "PDF")} linked from this page`);
   return element("details", { open: links.length <= 3 }, summary, element("ul", {}, ...items));
-}
-
-/** @param {number} count @param {string} noun */
-function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

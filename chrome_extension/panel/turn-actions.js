@@ -1,5 +1,5 @@
 // The small buttons under a turn, and the form that edits its question.
-import { button, byId, element } from "./dom.js";
+import { button, byId, element, submitOnEnter } from "./dom.js";
 import { toast } from "./toast.js";
 import { send } from "./worker-link.js";
 
@@ -33,12 +33,11 @@ function editQuestion(turnId, question, isLast, opener) {
   }
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
-    const sends = event.key === "Enter" && !event.shiftKey && event.target === box;
-    if (event.isComposing || (!sends && event.key !== "Escape")) return;
+    if (event.isComposing || event.key !== "Escape") return;
     event.preventDefault();
-    if (sends) form.requestSubmit();
-    else cancel();
+    cancel();
   }
+  submitOnEnter(box);
   const warning = !isLast && element("small", { id: `${turnId}-warning` }, "Sending deletes the turns after this one.");
   if (warning) box.setAttribute("aria-describedby", warning.id);
   const choices = element("div", {}, button("Cancel", cancel), element("button", { className: "primary" }, "Send"));

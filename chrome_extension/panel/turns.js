@@ -1,5 +1,6 @@
 // Draws the conversation.
 import { isOwnWording } from "../selection-actions.js";
+import { focusBox } from "./attention.js";
 import { button, byId, draw, element, fromHost, progressBar } from "./dom.js";
 import { drawQueries, drawResults, searchInTabButton, whereAndWhen } from "./findings.js";
 import { taskLabel } from "./scopes.js";
@@ -86,6 +87,8 @@ function drawTurn(article, turn, isLast, view) {
   draw(citations, [turn.answer?.citations, turn.answer?.unsupported, turn.answer?.background], () =>
     citationList(turn.answer),
   );
+  // A choice begins a new turn, which would leave the focus behind and out of sight.
+  choices.addEventListener("click", focusBox);
   draw(choices, [turn.state, isLast, view.host.searchEnabled], () => [
     ...(turn.state === "done" ? choicesAfter(turn, isLast, view.host.searchEnabled) : []),
     turn.doubtful && button(taskLabel(turn.doubtful), () => send({ type: "to-web", turnId: turn.id })),
@@ -129,6 +132,7 @@ function answerElement({ html, citations, unsupported }) {
   const made = fromHost("div", html);
   made.dataset.role = "answer";
   made.className = "prose";
+  for (const block of made.children) block.setAttribute("dir", "auto"); // a translation may mix directions
   for (const mark of /** @type {NodeListOf<HTMLElement>} */ (made.querySelectorAll("[data-cite]"))) {
     const quote = citations[Number(mark.dataset.cite) - 1];
     mark.title = quote.source ? `${quote.source.title}: ${quote.find}` : quote.find;

@@ -4,7 +4,7 @@ import { act } from "./acting.js";
 import { request } from "./host.js";
 import { dropFrom, keeping, resume } from "./kept.js";
 import { checkHost } from "./model.js";
-import { prepare, stopPreparingOthers } from "./prepare.js";
+import { loadModels, prepare, stopPreparingOthers } from "./prepare.js";
 import { asProblem } from "./problems.js";
 import { keepReading } from "./reader.js";
 import { announce, conversationFor, conversations, earlierTurns, save } from "./state.js";
@@ -133,7 +133,10 @@ export function recorderFor(turn) {
     else if (reply.type === "sources") update(turn, { sources: reply });
     else if (reply.type === "text") update(turn, { answer: reply, progress: null });
     else if (reply.type === "best_passage") update(turn, { bestPassage: reply.quote });
-    else if (reply.type === "key_sentences") update(turn, { keySentences: reply.quotes });
+    else if (reply.type === "key_sentences") {
+      update(turn, { keySentences: reply.quotes });
+      loadModels(); // so that the first question does not wait for the ranking model
+    }
   };
 }
 
