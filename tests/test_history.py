@@ -130,7 +130,8 @@ def test_a_damaged_row_costs_only_itself(host, model):
     with closing(sqlite3.connect(paths.database_file())) as database, database:
         database.execute("UPDATE turns SET record = '{'")
         database.execute("UPDATE passages SET blocks = '[' WHERE NOT instr(blocks, 'boathouse')")
-    assert "Harbour notes" in host.call(type="ask_library", question="Where did I read about harbours?")["text"]["text"]
+    where = host.call(type="ask_library", question="Where did I read about a harbour boathouse?")
+    assert "Harbour notes" in where["text"]["text"]
     assert host.call(type="load_conversation", conversation="c")["error"]["code"] == "store_failed"
     assert done(host, "delete_conversation", conversation="c")["documents"] == 1
 

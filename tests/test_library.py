@@ -12,7 +12,6 @@ from native_host.jobs.fetching import WebReader
 from native_host.jobs.library import find
 from native_host.jobs.read import Shelf
 from native_host.jobs.shelving import shelve
-from native_host.llm.prompts import NOT_IN_PAGE
 from native_host.settings import LibrarySettings
 from native_host.store import library, page_cache
 from ocr.blocks import Block
@@ -72,7 +71,7 @@ def test_a_question_that_only_shares_a_word_is_not_answered_from_memory(host, mo
     ask_about_harbour(host, model)
     model.scripts = ["France won the World Cup in 1998."]
     replies = host.call(type="ask_library", question="Who won the harbour football world cup in 1998?")
-    assert replies["text"]["text"] == NOT_IN_PAGE
+    assert replies["text"]["text"] == "Not in the library."
 
 
 def test_one_source_has_one_address_however_it_is_spelled(tmp_path, monkeypatch):

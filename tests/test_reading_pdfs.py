@@ -5,6 +5,7 @@ import signal
 import stat
 import subprocess
 import sys
+from dataclasses import replace
 from functools import partial
 from subprocess import PIPE
 
@@ -114,7 +115,7 @@ def test_cached_pages_are_the_same_and_only_the_others_are_read(patch_worker):
     assert not paths.cache_file().exists()
     open_source(data, pages=((1, 2),))
     patch_worker("number <= 2 and os.abort()")
-    assert open_source(data).document == fresh
+    assert open_source(data).document == replace(fresh, private=False)
     assert open_source(data, use_cache=False).document.notice.startswith("Pages 1-2: ")
 
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from itertools import product
 
-from native_host.jobs.events import Background, Claim, NotFound, Restart, Step, Text
+from native_host.jobs.events import AnswerEvent, Background, Claim, NotFound, Restart, Step, Text
 from native_host.jobs.points import as_markdown
 from native_host.llm.prompts import NOT_IN_PAGE
 from native_host.progress import Progress
@@ -65,6 +65,23 @@ async def noticing_refusal(steps: AsyncGenerator[Step], *, is_last_try: bool) ->
 def _opening_of(steps: Sequence[Step]) -> str:
     said = "".join(each.text for each in steps if isinstance(each, Text))
     return _PREAMBLE.sub("", " ".join(re.sub(r"[^\w\s]", "", said).casefold().split()))
+
+
+async def declining_with(refusal: str, events: AsyncGenerator[AnswerEvent]) -> AsyncGenerator[AnswerEvent]:
+    """The model has one way to decline, and it speaks of a page. Text that may be its start is held back."""
+    said, meant, held = NOT_IN_PAGE.rstrip("."), refusal.rstrip("."), ""
+    async with aclosing(events):
+        async for event in events:
+            if isinstance(event, Text):
+                text = (held + event.text).replace(said, meant)
+                cut = next(place for place in range(len(text) + 1) if said.startswith(text[place:]))
+                ready, held = text[:cut], text[cut:]
+            else:
+                ready, held = held, ""
+            if ready:
+                yield Text(ready)
+            if not isinstance(event, Text):
+                yield event
 
 
 async def only_if_backed(

@@ -13,6 +13,7 @@ from native_host.errors import BadRequestError, LibraryOffError, NothingFoundErr
 from native_host.jobs.answer import Answering
 from native_host.jobs.ask import ask
 from native_host.jobs.events import AnswerEvent, Claim, Done, Sources, Step, Text
+from native_host.jobs.honesty import declining_with
 from native_host.jobs.pages import PageReader
 from native_host.jobs.points import as_markdown
 from native_host.jobs.question import Question
@@ -87,6 +88,7 @@ async def ask_library(
         events = job.run(partial(_places, one_line(topic), entries))
     else:
         events = ask(job, Question(question, earlier, mode="found", may_be_unrelated=True), pack_only=pack_only)
+        events = declining_with("Not in the library.", events)
     async with aclosing(events):
         async for event in events:
             event = event.after(spent) if isinstance(event, Done) else event

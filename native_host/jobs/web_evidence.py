@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import date
 from math import inf
@@ -10,14 +9,15 @@ from math import inf
 from native_host.document import Document
 from native_host.jobs.answer import Answering
 from native_host.jobs.ask import ask
-from native_host.jobs.events import AnswerEvent, Text
+from native_host.jobs.events import AnswerEvent
+from native_host.jobs.honesty import declining_with
 from native_host.jobs.pages import PageReader
 from native_host.jobs.query_words import topic
 from native_host.jobs.question import Question
 from native_host.jobs.subject import Subject
 from native_host.jobs.summarize import summarize
 from native_host.llm.model import Model
-from native_host.llm.prompts import NOT_IN_PAGE, Turn
+from native_host.llm.prompts import Turn
 from native_host.reading.pdf import PdfReading
 from native_host.retrieval.index import Index
 from native_host.retrieval.passages import Passage
@@ -130,7 +130,7 @@ class Evidence:
         ]
         note = "\n".join(filter(None, notes))
         question = Question(brief.question, brief.earlier, mode="found", note=note, searched_as=brief.query)
-        return _declining_for_the_web(ask(job, question, pack_only=pack_only))
+        return declining_with(NOT_ON_THE_WEB, ask(job, question, pack_only=pack_only))
 
     def _subject(self, sources: Sequence[Document | PdfReading]) -> Subject:
         return Subject(sources, self.reader, patient=False)
@@ -143,23 +143,6 @@ def _by_keywords(keywords: str, index: Index, passage: Passage) -> Weight:
     held = wanted.intersection(terms(f"{index.title} {passage.heading} {passage.text}"))
     missing = tuple(word for word in words(keywords) if not held.issuperset(terms(word)))
     return Weight(_ENOUGH + (len(held) / (possible or 1) - _ENOUGH_SHARE) * _WORTH_OF_ALL_KEYWORDS, missing)
-
-
-async def _declining_for_the_web(events: AsyncGenerator[AnswerEvent]) -> AsyncGenerator[AnswerEvent]:
-    """The model has one way to decline, and it speaks of a page. Text that may be its start is held back."""
-    said, meant, held = NOT_IN_PAGE.rstrip("."), NOT_ON_THE_WEB.rstrip("."), ""
-    async with aclosing(events):
-        async for event in events:
-            if isinstance(event, Text):
-                text = (held + event.text).replace(said, meant)
-                cut = next(place for place in range(len(text) + 1) if said.startswith(text[place:]))
-                ready, held = text[:cut], text[cut:]
-            else:
-                ready, held = held, ""
-            if ready:
-                yield Text(ready)
-            if not isinstance(event, Text):
-                yield event
 
 
 def text_document(source: str, title: str, text: str, published: str = "") -> Document:
