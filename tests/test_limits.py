@@ -13,7 +13,7 @@ from native_host.errors import SidelightError
 from native_host.reading import limits
 from native_host.source import MAX_BYTES
 from tests.support.books import epub
-from tests.support.documents import FACT, page
+from tests.support.documents import FACT, page, pdf
 from tests.support.programs import sidelight_json
 from tests.support.reading import markdown_of, open_source
 
@@ -70,6 +70,15 @@ def test_a_file_over_the_size_limit_is_refused(tmp_path):
     with (path := tmp_path / "large.pdf").open("wb") as file:
         file.truncate(MAX_BYTES + 1)
     assert sidelight_json("read", path, status=1)[0]["error"]["code"] == "too_large"
+
+
+def test_an_overfull_page_costs_that_page_alone():
+    document = pymupdf.open(stream=pdf([f"<p>{FACT}</p>"]))
+    (sheet := document.new_page()).insert_text((72, 72), "a")
+    document.update_stream(sheet.get_contents()[0], b"BT /helv 9 Tf 72 600 Td (%s) Tj ET " % (b"pier " * 20) * 3100)
+    read = open_source(document.tobytes(), "a.pdf").document
+    assert [block.text for block in read.blocks] == [FACT]
+    assert read.notice.startswith("Page 2: It has over 300,000 characters")
 
 
 def test_nothing_is_lost_in_or_after_deep_markdown():

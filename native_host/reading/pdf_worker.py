@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from native_host.system.stdio import Parent
-from ocr.errors import PdfError
+from ocr.blocks import Page
+from ocr.errors import OversizeError, PdfError
 from ocr.geometry import Box
 
 
@@ -39,7 +40,10 @@ class Tasks:
         from ocr.reader import read_page
 
         self._pdf.has_complained()
-        page = read_page(self._pdf, number, **how)
+        try:
+            page = read_page(self._pdf, number, **how)
+        except OversizeError as error:
+            page = Page(number, "unread", notice=str(error))
         if self._pdf.has_complained() and page.method == "text" and not page.blocks:
             page = replace(page, method="unread", notice="Nothing could be read: this part of the file is damaged.")
         return replace(page, label=self._pdf.label(number))

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import pymupdf
 from pymupdf import mupdf
 
+from ocr.errors import OversizeError
 from ocr.geometry import Box
 from ocr.pdf.drawing.fonts import Font
 from ocr.pdf.drawing.marks import Drawing, Glyph
@@ -23,6 +24,7 @@ _TEXT_ITEM = struct.Struct("fffiii")
 """`fz_text_item`: x, y, advance, glyph, Unicode, character code."""
 _WHITE = 0.97
 _FONTS_KEPT = 96
+_MOST_GLYPHS = 300_000
 _NOWHERE = Box(-1e6, -1e6, -1e6, -1e6)
 
 _fonts: dict[int, Font] = {}
@@ -40,8 +42,10 @@ def read_drawing(page: pymupdf.Page, turn: float = 0) -> Drawing:
     matrix = upright(page, turn)
     device = _Recorder(page.parent, Box(0, 0, *upright_size(page, turn)))
     for run in (mupdf.fz_run_page_contents, mupdf.fz_run_page_annots):
-        run(page.this, device, mupdf.FzMatrix(*matrix_of(matrix)), mupdf.FzCookie())
+        run(page.this, device, mupdf.FzMatrix(*matrix_of(matrix)), device.cookie)
     mupdf.fz_close_device(device)
+    if device.glyphs_met > _MOST_GLYPHS:
+        raise OversizeError(f"It has over {_MOST_GLYPHS:,} characters, the most that is read from one page.")
     return device.drawing
 
 
@@ -57,6 +61,7 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
         super().__init__()
         listen(self)
         self.drawing = Drawing()
+        self.cookie, self.glyphs_met = mupdf.FzCookie(), 0
         self._white = Drawing(rules=self.drawing.white_rules)
         self._document = document
         self._spans = SpanWriter(self.drawing)
@@ -181,7 +186,10 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
     def _add_text(self, text: Any, ctm: Any) -> list[Glyph]:
         start, span, page_matrix = len(self.drawing.glyphs), text.head, matrix_of(ctm)
         while span and not self._unseen:
-            if span.len:
+            self.glyphs_met += span.len
+            if self.glyphs_met > _MOST_GLYPHS:
+                self.cookie.set_abort()
+            elif span.len:
                 items = _TEXT_ITEM.iter_unpack(ctypes.string_at(int(span.items.this), span.len * _TEXT_ITEM.size))
                 frame = Frame.of(matrix_of(span.trm), page_matrix, vertical=bool(span.wmode))
                 self._spans.add(items, self._font(span.font, frame.width), frame, self._clips[-1].box)
