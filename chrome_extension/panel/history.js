@@ -53,6 +53,7 @@ function siteOf(address) {
 
 /** @param {boolean} library */
 function turnTo(library) {
+  if (library !== showsLibrary) list.replaceChildren(); // or a failure would leave the other list's rows
   [showsLibrary, limit] = [library, PAGE];
   byId("list-conversations").ariaPressed = String(!library);
   byId("list-library").ariaPressed = String(library);

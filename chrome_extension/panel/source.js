@@ -26,8 +26,7 @@ export function drawSource(view) {
   const { document: read, attachment } = conversation ?? {};
   const url = attachment?.url || (read ? conversation?.url : tab.url);
   const last = conversation?.turns.at(-1);
-  const sources = !last?.scope && last?.sources;
-  const coverage = sources && readerOf === null && coverageText(sources);
+  const coverage = last && !last.scope && readerOf === null && coverageText(last, view);
   byId("title").textContent = byId("title").title = read?.title ?? attachment?.name ?? tab.title ?? "Sidelight";
   if (readerOf !== null) document.title = byId("title").title;
   byId("detach").hidden = !attachment || readerOf !== null;

@@ -64,6 +64,7 @@ function drawTurn(article, turn, isLast, view) {
   const isSummary = turn.question === null;
   article.dataset.state = turn.state;
   article.ariaBusy = String(turn.state === "working");
+  article.classList.toggle("of-own-page", !turn.scope && Boolean(turn.sources) && !namesSources(turn, view));
   const label = turn.mode ?? turn.scope;
   draw(question, turn.id, () => [
     turn.selection && element("blockquote", { dir: "auto" }, turn.selection.text),
@@ -107,7 +108,7 @@ function drawTurn(article, turn, isLast, view) {
       turn.answer &&
       turn.sources?.passages.length !== 0 &&
       turn.sources &&
-      seenByModel(turn.sources),
+      seenByModel(turn.sources, coverageText(turn, view)),
   ]);
 }
 
@@ -159,17 +160,24 @@ function citationList(answer) {
   ];
 }
 
-/** @param {Sources} sources */
-function seenByModel(sources) {
-  const summary = element("summary", {}, coverageText(sources) || "Closest passages");
+/** @param {Sources} sources @param {string} coverage */
+function seenByModel(sources, coverage) {
+  const summary = element("summary", {}, coverage || "Closest passages");
   return element("details", {}, summary, ...sources.passages.map((quote) => quoteButton(quote)));
 }
 
-/** @param {Sources} sources */
-export function coverageText({ coverage, unread, passages, seen_by_model: seen }) {
-  if (!seen) return "";
+/** A conversation opened from the history knows its quotes' source, which the header names already. @param {Turn} turn @param {View} view */
+function namesSources({ scope, sources }, { conversation }) {
+  const own = scope || conversation?.also?.length ? undefined : conversation?.attachment?.url;
+  return Boolean(sources?.passages.some(({ source }) => source && source.url !== own));
+}
+
+/** @param {Turn} turn @param {View} view */
+export function coverageText(turn, view) {
+  if (!turn.sources?.seen_by_model) return "";
+  const { coverage, unread } = turn.sources;
   const share = coverage >= 1 ? "all" : coverage < 0.01 ? "under 1%" : `${Math.min(Math.round(coverage * 100), 99)}%`;
-  return `The model saw ${share} of the ${unread ? "pages read by then" : passages[0]?.source ? "sources" : "text"}`;
+  return `The model saw ${share} of the ${unread ? "pages read by then" : namesSources(turn, view) ? "sources" : "text"}`;
 }
 
 /** @param {Quote} quote @param {number} [number] */
