@@ -46,6 +46,18 @@ export function progressBar({ message, fraction, seconds_left: seconds }) {
   );
 }
 
+/** @param {(password: string) => void} open */
+export function passwordForm(open) {
+  const input = element("input", { type: "password", ariaLabel: "Password", autocomplete: "off", required: true });
+  const form = element("form", {}, input, element("button", { className: "primary" }, "Open"));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    open(input.value);
+    form.reset();
+  };
+  return form;
+}
+
 /** Shift+Enter still begins a line. @param {HTMLTextAreaElement} box */
 export function submitOnEnter(box) {
   box.addEventListener("keydown", (event) => {

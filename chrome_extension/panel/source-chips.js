@@ -1,5 +1,5 @@
 // The sources that stand beside the page, and what keeps any of them from being read.
-import { button, byId, draw, element, paragraph } from "./dom.js";
+import { button, byId, draw, element, paragraph, passwordForm } from "./dom.js";
 import { toast } from "./toast.js";
 import { send } from "./worker-link.js";
 
@@ -55,13 +55,5 @@ function remedy(id, { code, origin }) {
     byId("question").focus();
   }
   if (origin) return button("Allow access", () => chrome.permissions.request({ origins: [origin] }).catch(toast));
-  if (code !== "password_needed") return button("Try again", () => again());
-  const input = element("input", { type: "password", ariaLabel: "Password", autocomplete: "off", required: true });
-  const form = element("form", {}, input, element("button", {}, "Open"));
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    again(input.value);
-    form.reset();
-  };
-  return form;
+  return code === "password_needed" ? passwordForm(again) : button("Try again", () => again());
 }

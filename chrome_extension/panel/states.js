@@ -1,5 +1,5 @@
 // What the panel says when it cannot answer, each with the way out.
-import { button, element, paragraph } from "./dom.js";
+import { button, element, paragraph, passwordForm } from "./dom.js";
 import { pickFile } from "./files.js";
 import { searchInTabButton } from "./findings.js";
 import { subjectName } from "./source.js";
@@ -108,15 +108,8 @@ function allowLabel(origin) {
 
 /** @param {string} message */
 function passwordCard(message) {
-  const input = document.createElement("input");
-  Object.assign(input, { type: "password", ariaLabel: "Password", autocomplete: "off", required: true });
-  /** @param {SubmitEvent} event */
-  function onsubmit(event) {
-    event.preventDefault();
-    send({ type: "unlock", password: input.value });
-  }
-  setTimeout(() => input.focus());
-  const form = element("form", { onsubmit }, input, element("button", { className: "primary" }, "Open"));
+  const form = passwordForm((password) => send({ type: "unlock", password }));
+  setTimeout(() => form.querySelector("input")?.focus());
   return card("locked", "", paragraph(message), form);
 }
 
