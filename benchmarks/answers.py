@@ -19,15 +19,15 @@ from benchmarks.common import is_right, questions_in, scratch_home
 from benchmarks.panel_timing import panel_waits
 from native_host import settings
 from native_host.document import to_markdown
-from native_host.jobs.answer import Answering
-from native_host.jobs.ask import ask
+from native_host.jobs.answering.answer import Answering
+from native_host.jobs.answering.ask import ask
+from native_host.jobs.answering.prepare import load_models, prepare
+from native_host.jobs.answering.question import Question
+from native_host.jobs.answering.summarize import summarize
 from native_host.jobs.events import Claim, Done, NotFound, Text
-from native_host.jobs.prepare import load_models, prepare
-from native_host.jobs.question import Question
 from native_host.jobs.read import Shelf
-from native_host.jobs.summarize import summarize
 from native_host.llm.model import Model
-from native_host.retrieval.outline import sections
+from native_host.retrieval.parts.outline import sections
 from native_host.source import ReadOptions, Source
 
 DOCS = Path(__file__).parents[1] / "docs"

@@ -16,11 +16,11 @@ from pathlib import Path
 from benchmarks.common import row
 from native_host import paths, settings
 from native_host.document import Document
-from native_host.jobs import history
 from native_host.jobs.events import Sources
-from native_host.jobs.library import ask_library, find
+from native_host.jobs.keeping import history
+from native_host.jobs.keeping.library import ask_library, find
+from native_host.jobs.keeping.shelving import shelve
 from native_host.jobs.pages import PageReader
-from native_host.jobs.shelving import shelve
 from native_host.llm.model import Model
 from native_host.retrieval.words import terms, terms_version
 from native_host.store import database, library

@@ -22,12 +22,12 @@ from benchmarks.web_baselines import Shown, web_llm_assistant, web_searcher
 from benchmarks.web_world import small_web
 from native_host import settings
 from native_host.errors import NothingFoundError
+from native_host.jobs.answering.prepare import load_models
 from native_host.jobs.events import Sources, Text
-from native_host.jobs.prepare import load_models
 from native_host.jobs.read import Shelf
-from native_host.jobs.search import SearchRequest, search
-from native_host.jobs.search_events import Results
-from native_host.jobs.web import Web
+from native_host.jobs.searching.search import SearchRequest, search
+from native_host.jobs.searching.search_events import Results
+from native_host.jobs.searching.web import Web
 from native_host.llm.model import Model
 
 ANSWER_TOKENS = 80

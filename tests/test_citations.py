@@ -9,8 +9,8 @@ from itertools import pairwise
 import pytest
 
 from native_host.llm.model import Model
-from native_host.retrieval.statements import StatementSplitter, Text
-from native_host.retrieval.support import check_claim
+from native_host.retrieval.citing.statements import StatementSplitter, Text
+from native_host.retrieval.citing.support import check_claim
 from native_host.settings import ModelSettings
 from tests.support.documents import FACT, QUESTION
 from tests.support.reading import whole_pack

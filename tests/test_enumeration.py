@@ -1,7 +1,7 @@
 import pytest
 
-from native_host.retrieval.enumeration import asks_about_whole, enumerated
 from native_host.retrieval.index import Index
+from native_host.retrieval.parts.enumeration import asks_about_whole, enumerated
 from tests.support.structure import PROSE, REFERENCES, from_html, from_markdown, markdown, printed, text_of
 
 BOATS = "\n".join(f"- Boat {number} of the harbour fleet" for number in range(1, 41))

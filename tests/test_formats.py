@@ -10,8 +10,8 @@ import msgspec
 import pytest
 
 from native_host import paths
-from native_host.jobs import history
-from native_host.jobs.library import find
+from native_host.jobs.keeping import history
+from native_host.jobs.keeping.library import find
 from native_host.store.migrations import MIGRATIONS
 from native_host.store.records import Excerpt
 from tests.support.keeping import ask_about_harbour, done, files_holding
@@ -64,7 +64,7 @@ def test_every_turn_and_document_opens_and_can_be_added_to_and_deleted(released,
 
 
 def test_terms_of_another_stemmer_are_made_anew(released, monkeypatch):
-    monkeypatch.setattr("native_host.jobs.shelving._DOCUMENTS_REINDEXED_AT_ONCE", 1)
+    monkeypatch.setattr("native_host.jobs.keeping.shelving._DOCUMENTS_REINDEXED_AT_ONCE", 1)
     sql("UPDATE passage_terms SET terms = 'outdated'")
     sql("UPDATE documents SET terms_version = 'another'")
     assert [[entry.address for entry, _ in find(words)] for words in ("notes", "bowl", "lantern")] == [

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from native_host import paths, settings
 from native_host.errors import StoreError
-from native_host.jobs import export, history
+from native_host.jobs.keeping import export, history
 from native_host.store.records import Conversation, Excerpt, Mark, Quote, TurnRecord
 from tests.support.documents import BEES, FACT, QUESTION, bees_page, long_page
 from tests.support.keeping import HARBOUR, HIVE, ask_about_harbour, done, files_holding, read

@@ -2,7 +2,7 @@ import pytest
 
 from native_host.reading.html import read_html
 from native_host.retrieval.index import Index
-from native_host.retrieval.labels import labelled_passages, missing_labels
+from native_host.retrieval.parts.labels import labelled_passages, missing_labels
 from tests.support.documents import FIRST_FORMULA, FORMULAS_PDF, page
 from tests.support.reading import open_source
 from tests.support.structure import PROSE, REFERENCES, from_html, from_markdown, printed, text_of

@@ -7,11 +7,11 @@ import pytest
 from native_host import paths, settings
 from native_host.document import Document
 from native_host.errors import SettingsError, StoreError
-from native_host.jobs import history
 from native_host.jobs.fetching import WebReader
-from native_host.jobs.library import find
+from native_host.jobs.keeping import history
+from native_host.jobs.keeping.library import find
+from native_host.jobs.keeping.shelving import shelve
 from native_host.jobs.read import Shelf
-from native_host.jobs.shelving import shelve
 from native_host.settings import LibrarySettings
 from native_host.store import library, page_cache
 from ocr.blocks import Block

@@ -2,7 +2,7 @@ import pytest
 
 from native_host.document import Document
 from native_host.retrieval.index import Index
-from native_host.retrieval.outline import reference_positions, sections
+from native_host.retrieval.parts.outline import reference_positions, sections
 from tests.support.structure import PROSE, REFERENCES, from_markdown, markdown, printed, text_of
 
 LISTED = "\n".join(f"- {each}" for each in REFERENCES)

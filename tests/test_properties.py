@@ -12,13 +12,13 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from native_host import framing
-from native_host.jobs.commands import GoTo, Question, Search, parse
+from native_host.jobs.searching.commands import GoTo, Question, Search, parse
 from native_host.markdown import FORMULA, formula_parts
 from native_host.messaging.rendering import render_answer
 from native_host.reading.mathml import mathml_to_latex
+from native_host.retrieval.citing.support import check_claim
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.passages import split_passages
-from native_host.retrieval.support import check_claim
 from native_host.settings import SearchSettings
 from ocr.blocks import Block
 from ocr.text import clean

@@ -5,7 +5,7 @@ from pydantic import BaseModel, create_model
 
 from native_host import paths, settings
 from native_host.errors import SettingsError
-from native_host.jobs.own_prompts import prompt_text, translation_language, with_selection
+from native_host.jobs.answering.own_prompts import prompt_text, translation_language, with_selection
 from native_host.messaging import settings_form
 from tests.support.programs import sidelight
 

@@ -10,15 +10,15 @@ from native_host.cli.answers import print_answer
 from native_host.cli.history import recorded
 from native_host.cli.reading import open_searchable
 from native_host.cli.running import print_json, report, showing_progress
-from native_host.jobs import ask as ask_job
-from native_host.jobs import summarize as summarize_job
-from native_host.jobs.answer import Answering
-from native_host.jobs.embedding import embed
-from native_host.jobs.prepare import load_models
-from native_host.jobs.question import Question
+from native_host.jobs.answering import ask as ask_job
+from native_host.jobs.answering import summarize as summarize_job
+from native_host.jobs.answering.answer import Answering
+from native_host.jobs.answering.embedding import embed
+from native_host.jobs.answering.prepare import load_models
+from native_host.jobs.answering.question import Question
+from native_host.jobs.answering.summary_plan import Length
+from native_host.jobs.keeping.recording import Recording, new_id
 from native_host.jobs.read import Shelf
-from native_host.jobs.recording import Recording, new_id
-from native_host.jobs.summary_plan import Length
 from native_host.languages import system_language
 from native_host.llm.model import Model
 from native_host.settings import Settings

@@ -125,7 +125,7 @@ def ask(
 ) -> None:
     """Answer a question about a source, with citations."""
     from native_host.cli import answering, running
-    from native_host.jobs.question import Question
+    from native_host.jobs.answering.question import Question
 
     if not question.strip():
         raise typer.BadParameter("the question is empty")

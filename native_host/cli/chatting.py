@@ -14,8 +14,8 @@ from native_host.cli.conversation import Conversation
 from native_host.cli.running import note, report
 from native_host.cli.searching import note_way_round, quoted
 from native_host.errors import BadRequestError
-from native_host.jobs import commands
-from native_host.jobs.search_events import QueryProposed
+from native_host.jobs.searching import commands
+from native_host.jobs.searching.search_events import QueryProposed
 from native_host.source import ReadOptions
 from native_host.web.search.hits import Query
 

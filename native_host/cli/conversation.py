@@ -13,22 +13,22 @@ from native_host.cli.reading import open_searchable
 from native_host.cli.running import note, showing_progress
 from native_host.cli.searching import Findings
 from native_host.errors import BadRequestError
-from native_host.jobs import commands, links
-from native_host.jobs.answer import Answering
-from native_host.jobs.ask import ask
-from native_host.jobs.chat import chat
+from native_host.jobs.answering.answer import Answering
+from native_host.jobs.answering.ask import ask
+from native_host.jobs.answering.chat import chat
+from native_host.jobs.answering.prepare import load_models, prepare
+from native_host.jobs.answering.question import Mode, Question
+from native_host.jobs.answering.summarize import summarize
+from native_host.jobs.answering.summary_plan import Length
 from native_host.jobs.events import AnswerEvent
-from native_host.jobs.prepare import load_models, prepare
-from native_host.jobs.query_words import Conversation as Context
-from native_host.jobs.question import Mode, Question
+from native_host.jobs.keeping.recording import Recording, new_id
 from native_host.jobs.read import Shelf
-from native_host.jobs.recording import Recording, new_id
-from native_host.jobs.search import SearchRequest, search
-from native_host.jobs.search_events import Picked, QueryProposed, Trail, WebEvent
+from native_host.jobs.searching import commands, links
+from native_host.jobs.searching.query_words import Conversation as Context
+from native_host.jobs.searching.search import SearchRequest, search
+from native_host.jobs.searching.search_events import Picked, QueryProposed, Trail, WebEvent
+from native_host.jobs.searching.web import Web
 from native_host.jobs.subject import Subject
-from native_host.jobs.summarize import summarize
-from native_host.jobs.summary_plan import Length
-from native_host.jobs.web import Web
 from native_host.languages import system_language
 from native_host.llm.model import Model
 from native_host.llm.prompts import Turn

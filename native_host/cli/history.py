@@ -14,11 +14,11 @@ from native_host.cli.answers import print_answer
 from native_host.cli.reading import save_markdown
 from native_host.cli.running import note, print_json, report
 from native_host.errors import BadRequestError, UnknownConversationError
-from native_host.jobs import export, history
 from native_host.jobs.events import AnswerEvent, Sources
-from native_host.jobs.library import ask_library
+from native_host.jobs.keeping import export, history
+from native_host.jobs.keeping.library import ask_library
+from native_host.jobs.keeping.recording import Recording
 from native_host.jobs.read import Shelf
-from native_host.jobs.recording import Recording
 from native_host.llm.model import Model
 from ocr.text import one_line
 

@@ -9,15 +9,15 @@ from native_host.cli.answers import print_answer
 from native_host.cli.history import recorded
 from native_host.cli.running import note, print_json, report
 from native_host.errors import SearchBlockedError
-from native_host.jobs import search as search_job
-from native_host.jobs import search_events as events
-from native_host.jobs.commands import web_search
 from native_host.jobs.events import AnswerEvent
+from native_host.jobs.keeping.recording import Recording
 from native_host.jobs.read import Shelf
-from native_host.jobs.recording import Recording
 from native_host.jobs.results import Answer
-from native_host.jobs.web import Web
-from native_host.jobs.web_results import WebRecord
+from native_host.jobs.searching import search as search_job
+from native_host.jobs.searching import search_events as events
+from native_host.jobs.searching.commands import web_search
+from native_host.jobs.searching.web import Web
+from native_host.jobs.searching.web_results import WebRecord
 from native_host.llm.model import Model
 from native_host.web.search.hits import Query
 from ocr.text import one_line

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from native_host.document import Document
 from native_host.llm.messages import CutShort, Restart
 from native_host.progress import Progress
+from native_host.retrieval.citing.statements import Text
+from native_host.retrieval.citing.support import Claim
 from native_host.retrieval.index import Index
 from native_host.retrieval.key_sentences import key_sentences
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.passages import Passage
-from native_host.retrieval.statements import Text
-from native_host.retrieval.support import Claim
 
 __all__ = ["Claim", "CutShort", "Restart", "Text"]
 

@@ -7,8 +7,8 @@ from native_host import settings
 from native_host.document import Document, to_markdown
 from native_host.jobs import page_models
 from native_host.jobs.events import AnswerEvent, Background, Claim, Done, NotFound, Restart, Sources, Text
+from native_host.retrieval.citing.support import Citation
 from native_host.retrieval.pack import Pack
-from native_host.retrieval.support import Citation
 from ocr.blocks import Block
 
 TAKEN_BACK = "\n[Disregard the above. The answer follows.]\n"

@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING
 
 from native_host import settings
 from native_host.errors import UnsupportedSourceError
-from native_host.jobs.answer import Answering
-from native_host.jobs.ask import ask
-from native_host.jobs.chat import chat
-from native_host.jobs.library import ask_library
+from native_host.jobs.answering.answer import Answering
+from native_host.jobs.answering.ask import ask
+from native_host.jobs.answering.chat import chat
+from native_host.jobs.answering.prepare import load_models, prepare
+from native_host.jobs.answering.question import Question
+from native_host.jobs.answering.selection_actions import act
+from native_host.jobs.answering.summarize import summarize
+from native_host.jobs.keeping.library import ask_library
 from native_host.jobs.page_models import has_vision
-from native_host.jobs.prepare import load_models, prepare
-from native_host.jobs.question import Question
 from native_host.jobs.read import Opened, Shelf, clear_caches
-from native_host.jobs.selection_actions import act
 from native_host.jobs.status import model_status
 from native_host.jobs.subject import Subject
-from native_host.jobs.summarize import summarize
 from native_host.llm.model import Model
 from native_host.messaging import reader_views, requests
 from native_host.messaging.history_handlers import history_replies, recorded

@@ -10,9 +10,9 @@ from typing import TypeVar
 from native_host import settings
 from native_host.document import Document
 from native_host.errors import UnknownConversationError
-from native_host.jobs import export, history
+from native_host.jobs.keeping import export, history
+from native_host.jobs.keeping.recording import Recording, new_id
 from native_host.jobs.read import Shelf
-from native_host.jobs.recording import Recording, new_id
 from native_host.jobs.subject import Subject
 from native_host.messaging import history_requests as requests
 from native_host.messaging.history_views import conversation_view

@@ -5,9 +5,9 @@ from contextlib import aclosing
 
 from native_host.document import Document
 from native_host.jobs.events import AnswerEvent, Sources
-from native_host.jobs.export import title_of
-from native_host.jobs.search_events import Consulted, WebSource
-from native_host.jobs.transcript import replay
+from native_host.jobs.keeping.export import title_of
+from native_host.jobs.keeping.transcript import replay
+from native_host.jobs.searching.search_events import Consulted, WebSource
 from native_host.messaging.views import AnswerView, Reply, quote_view
 from native_host.messaging.web_views import Origins
 from native_host.store.records import Conversation, TurnRecord

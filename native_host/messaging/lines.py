@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from native_host.jobs import commands
+from native_host.jobs.searching import commands
 from native_host.messaging.views import Reply
 from native_host.settings import SearchSettings
 

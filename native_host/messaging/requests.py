@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from native_host.errors import BadRequestError
-from native_host.jobs.question import Mode
-from native_host.jobs.summary_plan import Length
+from native_host.jobs.answering.question import Mode
+from native_host.jobs.answering.summary_plan import Length
 from native_host.llm.prompts import Turn
 from native_host.messaging.history_requests import AskLibrary, HistoryRequest, Kept
 from native_host.messaging.settings_requests import SettingsRequest

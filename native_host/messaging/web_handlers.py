@@ -6,12 +6,12 @@ from functools import partial
 from pydantic import TypeAdapter, ValidationError
 
 from native_host.errors import BadRequestError
-from native_host.jobs import links
-from native_host.jobs.query_words import Conversation
 from native_host.jobs.read import Shelf
-from native_host.jobs.search import ResultsPage, SearchRequest, search
-from native_host.jobs.search_events import Trail, WebEvent, WebSource
-from native_host.jobs.web import Web
+from native_host.jobs.searching import links
+from native_host.jobs.searching.query_words import Conversation
+from native_host.jobs.searching.search import ResultsPage, SearchRequest, search
+from native_host.jobs.searching.search_events import Trail, WebEvent, WebSource
+from native_host.jobs.searching.web import Web
 from native_host.llm.model import Model
 from native_host.messaging import requests
 from native_host.messaging.history_handlers import recorded

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from urllib.parse import urlsplit
 
 from native_host.errors import SearchBlockedError
-from native_host.jobs import search_events as web
 from native_host.jobs.events import BestPassage, KeySentences, Sources
+from native_host.jobs.searching import search_events as web
 from native_host.messaging.views import AnswerView, Reply, progress_reply, quote_view
 from native_host.progress import Progress
 from native_host.retrieval.passages import Passage, Sentence

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from native_host.document import Document
-from native_host.retrieval.outline import reference_positions
+from native_host.retrieval.parts.outline import reference_positions
 from native_host.retrieval.passages import Passage, Sentence, split_passages
 from native_host.retrieval.words import terms
 

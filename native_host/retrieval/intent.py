@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from native_host.retrieval.overlap import is_english
+from native_host.retrieval.citing.overlap import is_english
 from native_host.retrieval.words import terms, words
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from native_host.retrieval.index import Index
-from native_host.retrieval.outline import sections
+from native_host.retrieval.parts.outline import sections
 from native_host.retrieval.passages import Passage, Sentence
 from native_host.retrieval.words import terms
 
@@ -68,6 +68,7 @@ def _candidates(passages: Sequence[Passage], count: int) -> list[tuple[Passage, 
     if len(prose) >= min(count, 3):
         return prose
     lines = [candidate for candidate in everything if candidate[1].block.kind != "heading"]
+    lines = [candidate for candidate in lines if not candidate[1].text.endswith(":")] or lines
     return [candidate for candidate in lines if len(candidate[1].terms) >= 3] or lines or everything
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import Protocol
 
+from native_host.retrieval.citing.overlap import refers_back
 from native_host.retrieval.index import Index
-from native_host.retrieval.overlap import refers_back
 from native_host.retrieval.passages import Passage
 from native_host.retrieval.query import Query
 

@@ -6,8 +6,8 @@ from functools import partial
 
 from native_host.retrieval.index import Index
 from native_host.retrieval.key_sentences import best_sentences
-from native_host.retrieval.outline import Section, sections
 from native_host.retrieval.pack import Budget, Pack, in_order
+from native_host.retrieval.parts.outline import Section, sections
 from native_host.retrieval.passages import Passage
 from native_host.retrieval.shares import fair_shares
 

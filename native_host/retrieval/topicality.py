@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from native_host.retrieval.citing.translations import Similarity
 from native_host.retrieval.index import Index
 from native_host.retrieval.ranking import Ranking
-from native_host.retrieval.translations import Similarity
 from native_host.retrieval.words import terms
 
 Verdict = Literal["on topic", "doubtful", "off topic"]

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 
-from native_host.jobs.relay import ChatEvent, Ended
 from native_host.jobs.results import TAKEN_BACK
+from native_host.jobs.searching.relay import ChatEvent, Ended
 from native_host.llm.messages import Message, Restart
 from native_host.service.streaming import Json
 from native_host.settings import Settings

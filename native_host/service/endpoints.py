@@ -5,20 +5,20 @@ from contextlib import aclosing
 from dataclasses import asdict, dataclass
 
 from native_host.errors import BadRequestError
-from native_host.jobs import search_events
-from native_host.jobs.answer import Answering
-from native_host.jobs.ask import ask
-from native_host.jobs.commands import web_search
-from native_host.jobs.embedding import embed
+from native_host.jobs.answering.answer import Answering
+from native_host.jobs.answering.ask import ask
+from native_host.jobs.answering.embedding import embed
+from native_host.jobs.answering.question import Question
+from native_host.jobs.answering.summarize import summarize
 from native_host.jobs.events import AnswerEvent, Restart
-from native_host.jobs.query_words import Conversation
-from native_host.jobs.question import Question
 from native_host.jobs.results import Answer, document_json
-from native_host.jobs.search import SearchRequest, search
+from native_host.jobs.searching import search_events
+from native_host.jobs.searching.commands import web_search
+from native_host.jobs.searching.query_words import Conversation
+from native_host.jobs.searching.search import SearchRequest, search
+from native_host.jobs.searching.web import Web
+from native_host.jobs.searching.web_results import WebRecord
 from native_host.jobs.subject import Subject
-from native_host.jobs.summarize import summarize
-from native_host.jobs.web import Web
-from native_host.jobs.web_results import WebRecord
 from native_host.languages import system_language
 from native_host.progress import Progress
 from native_host.service import requests

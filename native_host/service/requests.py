@@ -5,8 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, field_validator, model_validator
 
-from native_host.jobs.question import Mode
-from native_host.jobs.summary_plan import Length
+from native_host.jobs.answering.question import Mode
+from native_host.jobs.answering.summary_plan import Length
 from native_host.llm.prompts import Turn
 from native_host.page_ranges import parse_ranges
 from native_host.source import ReadOptions

@@ -8,8 +8,8 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from native_host import settings
-from native_host.jobs.relay import relay
-from native_host.jobs.web import Web
+from native_host.jobs.searching.relay import relay
+from native_host.jobs.searching.web import Web
 from native_host.service import access, completions, loops, requests
 from native_host.service.bodies import read_body
 from native_host.service.endpoints import Call

@@ -13,7 +13,7 @@ from aiohttp import web
 
 from native_host import settings
 from native_host.jobs.read import Shelf
-from native_host.jobs.web import Web
+from native_host.jobs.searching.web import Web
 from native_host.llm.model import Model
 from native_host.service import access, loops
 from native_host.service.failures import RefusedError

@@ -3,8 +3,8 @@ import pytest
 from native_host import settings
 from native_host.cli.searching import Findings
 from native_host.jobs.results import Answer
-from native_host.jobs.search_events import WebSource
-from native_host.jobs.web_evidence import text_document
+from native_host.jobs.searching.search_events import WebSource
+from native_host.jobs.searching.web_evidence import text_document
 from native_host.retrieval.index import Index
 from native_host.retrieval.pack import Pack
 from tests.support.documents import FACT, QUESTION, long_page

@@ -1,6 +1,6 @@
 import pytest
 
-from native_host.jobs.commands import ChatCommand, Expand, GoTo, MoreLinks, Question, Search, parse
+from native_host.jobs.searching.commands import ChatCommand, Expand, GoTo, MoreLinks, Question, Search, parse
 from native_host.settings import SearchSettings
 
 DEFAULTS = SearchSettings()

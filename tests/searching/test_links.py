@@ -3,8 +3,8 @@ import pytest
 from native_host.document import Link
 from native_host.errors import BadRequestError, FetchError
 from native_host.jobs.events import Claim
-from native_host.jobs.links import expand, go_to, more_links
-from native_host.jobs.search_events import Consulted, Picked, Shortfall, Trail
+from native_host.jobs.searching.links import expand, go_to, more_links
+from native_host.jobs.searching.search_events import Consulted, Picked, Shortfall, Trail
 from native_host.jobs.status import ModelStatus
 from tests.support.documents import BEES, FACT, QUESTION, bees_page, page
 from tests.support.engines import configure, run_job
@@ -39,7 +39,7 @@ def test_links_are_picked_by_retrieval_if_the_model_cannot(model):
 
 
 def test_the_weakest_model_chooses_only_among_links_that_match(model, monkeypatch):
-    monkeypatch.setattr("native_host.jobs.links.model_status", lambda _: ModelStatus("tiny", "weak"))
+    monkeypatch.setattr("native_host.jobs.searching.links.model_status", lambda _: ModelStatus("tiny", "weak"))
     model.scripts = ['{"best": [1, 2, 3]}']
     seen = tuple(Link(f"http://a.test/{n}", text) for n, text in enumerate(["Privacy", "Winter feed", "Winter hives"]))
     assert set(run_job(more_links, Trail("", seen), "winter")[0].links) == set(seen[1:])

@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from native_host import settings
-from native_host.jobs.queries import Planned, Planner
-from native_host.jobs.query_words import Conversation
+from native_host.jobs.searching.queries import Planned, Planner
+from native_host.jobs.searching.query_words import Conversation
 from native_host.llm.model import Model
 from native_host.llm.prompts import Turn
 from native_host.web.search.hits import Query

@@ -6,10 +6,10 @@ import pytest
 
 from native_host import settings
 from native_host.errors import SidelightError
-from native_host.jobs import search_events as events
 from native_host.jobs.events import Claim, NotFound, Sources, Text
-from native_host.jobs.query_words import Conversation
-from native_host.jobs.search import ResultsPage, SearchRequest, search
+from native_host.jobs.searching import search_events as events
+from native_host.jobs.searching.query_words import Conversation
+from native_host.jobs.searching.search import ResultsPage, SearchRequest, search
 from native_host.llm.model import Model
 from native_host.llm.prompts import Turn
 from native_host.web.search.hits import Query

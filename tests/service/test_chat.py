@@ -2,7 +2,7 @@ import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from native_host.jobs.commands import opening_search
+from native_host.jobs.searching.commands import opening_search
 from native_host.settings import SearchSettings
 from tests.support.documents import FACT, QUESTION, page
 from tests.support.engines import configure

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, quote, urlsplit
 
 from native_host import settings
 from native_host.jobs.read import Shelf
-from native_host.jobs.web import Web
+from native_host.jobs.searching.web import Web
 from native_host.llm.model import Model
 from tests.support.servers import Server
 

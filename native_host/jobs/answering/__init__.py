@@ -1,0 +1,1 @@
+"""Questions, summaries and plain chat."""

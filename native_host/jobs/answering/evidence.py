@@ -1,0 +1,123 @@
+"""Finds the passages for one question, and finds more of them if those will not do."""
+
+import time
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+
+from native_host.jobs.answering.answer import Answering
+from native_host.jobs.answering.embedding import embed
+from native_host.jobs.answering.question import Question
+from native_host.jobs.events import BestPassage, Step
+from native_host.llm.prompts import Prompt
+from native_host.retrieval.index import Index
+from native_host.retrieval.intent import asks_for_gist, asks_to_compare, compares_wholes, speaks_of_document
+from native_host.retrieval.pack import Pack
+from native_host.retrieval.parts.labels import labelled_passages
+from native_host.retrieval.passages import Passage
+from native_host.retrieval.question_pack import question_pack, shared_pack, wider_ranking
+from native_host.retrieval.ranking import DEPTH, WIDER_DEPTH, Ranking, rank
+from native_host.retrieval.selection import selected_passages
+from native_host.retrieval.summary_pack import summary_pack
+from native_host.retrieval.topicality import Verdict, judge
+
+_LONGEST_WAIT_FOR_EMBEDDING = 15
+_WIDER_FACTOR = 2
+_MOSTLY_KNOWN = 0.6
+
+
+@dataclass
+class Evidence:
+    """`ranking` and `pack` are set once `find` has run."""
+
+    job: Answering
+    question: Question
+    prompt: Prompt
+    ranking: Ranking = field(init=False)
+    pack: Pack = field(init=False)
+    _is_anchored: bool = False
+    _depth: int = DEPTH
+    _declined: Pack | None = None
+    _best_shown: int | None = None
+
+    async def verdict(self) -> Verdict:
+        is_weak = self.job.model_is_weak
+        if not self.ranking.off_topic or self._is_anchored or (self.pack.coverage >= 1 and not is_weak):
+            return "on topic"
+        verdict = await judge(await self.job.subject.index(), self.ranking, self.job.model.rankers.compare)
+        return "doubtful" if verdict == "off topic" and not is_weak else verdict
+
+    async def find(self) -> AsyncGenerator[Step]:
+        async with aclosing(self._choose()) as steps:
+            async for step in steps:
+                yield step
+        if self.ranking.needs_meaning and not self._is_anchored and self.pack.coverage < 1:
+            async with aclosing(self.widen()) as steps:
+                async for step in steps:
+                    yield step
+
+    async def widen(self, *, after_refusal: bool = False) -> AsyncGenerator[Step]:
+        """Waits for the search by meaning, and reranks more. After the model's refusal it also shows more."""
+        deadline = time.monotonic() + _LONGEST_WAIT_FOR_EMBEDDING
+        async with aclosing(embed(await self.job.subject.index(), self.job.model.rankers)) as batches:
+            async for progress in batches:
+                if time.monotonic() > deadline:
+                    break
+                yield progress
+        self._depth, self._declined = WIDER_DEPTH, self.pack if after_refusal else None
+        async with aclosing(self._choose()) as steps:
+            async for step in steps:
+                yield step
+
+    async def _choose(self) -> AsyncGenerator[Step]:
+        """A PDF's pages are read properly once they are chosen, and then the choice is made again."""
+        subject = self.job.subject
+        for is_first in (True, False):
+            index = await subject.index()
+            pinned = self._pinned(index)
+            query, rankers = self.question.query(index), self.job.model.rankers
+            if not rankers.reranker.loaded and query.known_share >= _MOSTLY_KNOWN:  # it takes half a second to load
+                for step in self._best_of([*pinned, *index.search(query.weights)]):
+                    yield step
+            async for ranking in rank(index, query, rankers, self._depth, fair=self._shares(index)):
+                self.ranking = ranking
+                for step in self._best_of([*pinned, *(hit.passage for hit in ranking.hits if not ranking.off_topic)]):
+                    yield step
+            self.pack = self._pack(index, pinned)
+            if is_first:
+                async with aclosing(subject.read_pages_of(self.pack, self.job.settings)) as steps:
+                    async for progress in steps:
+                        yield progress
+            if await subject.index() is index:
+                return
+
+    def _best_of(self, passages: list[Passage]) -> Iterator[BestPassage]:
+        if passages and passages[0].position != self._best_shown and not self.question.selection:
+            self._best_shown = passages[0].position
+            yield BestPassage(passages[0])
+
+    def _shares(self, index: Index) -> bool:
+        """Each source that the user chose gets its share. Those that a search found compete."""
+        return len(index.titles) > 1 and self.question.mode != "found"
+
+    def _pinned(self, index: Index) -> list[Passage]:
+        selection = self.question.selection
+        selected = selected_passages(index, selection) if selection else []
+        return selected + labelled_passages(index, self.question.text)
+
+    def _pack(self, index: Index, pinned: list[Passage]) -> Pack:
+        budget, text = self.job.budget(index.title, self.prompt), self.question.text
+        if self.question.selection and not self.job.settings.pack.max_chars:  # the user chose all of it
+            budget = replace(budget, chars=budget.chars + sum(len(each.text) + 1 for each in pinned))
+        follows_on = self.ranking.query.follows_on
+        wants_gist = asks_for_gist(text) and not pinned and not follows_on
+        shares = self._shares(index)
+        wants_gist |= shares and compares_wholes(text) and not pinned
+        choose = shared_pack if shares else question_pack
+        self._is_anchored = bool(pinned) or follows_on or wants_gist or speaks_of_document(text, index.holds)
+        self._is_anchored |= self.question.mode == "found" or (shares and asks_to_compare(text))
+        if self._declined:
+            chars = budget.chars if self.job.settings.pack.max_chars else budget.chars * _WIDER_FACTOR
+            ranking = wider_ranking(self.ranking, self._declined)
+            return choose(index, replace(budget, chars=chars, unfelt_chars=chars), ranking, pinned)
+        return summary_pack(index, budget) if wants_gist else choose(index, budget, self.ranking, pinned)

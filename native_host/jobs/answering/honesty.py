@@ -1,0 +1,137 @@
+"""Follows an answer for the model saying that it found nothing, using its own knowledge, or citing nothing."""
+
+import re
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from itertools import product
+
+from native_host.jobs.answering.points import as_markdown
+from native_host.jobs.events import AnswerEvent, Background, Claim, NotFound, Restart, Step, Text
+from native_host.llm.prompts import NOT_IN_PAGE
+from native_host.progress import Progress
+from native_host.retrieval.citing.support import Citation
+from native_host.retrieval.pack import Pack
+from native_host.retrieval.ranking import Hit
+
+_MOST_SENTENCES_QUOTED = 2
+_PREAMBLES = ("sorry", "im sorry", "unfortunately", "but", "answer", "the answer is", "this is", "that is", "it is")
+_PREAMBLE = re.compile(rf"^(?:(?:{'|'.join(_PREAMBLES)}) )+")
+# "The text gives no date, but it says…" is an answer.
+_GOES_ON = re.compile(r"\b(?:but|however|though)\b")
+_LONGEST_REFUSAL = 200
+_DECLINING = (
+    *("nicht auf dieser seite", "no está en esta página", "pas dans cette page", "нет на этой странице", "不在此页"),
+    *(f"not {each}" for each in ("in this page", "in the page", "in the text", "mentioned in")),
+    *(f"i {each}" for each in ("dont know", "do not know", "cannot find", "cant find", "could not find")),
+    *(f"there is no {each}" for each in ("information", "mention")),
+    *map(
+        " ".join,
+        product(
+            ("the", "this", "the given", "the provided"),
+            ("text", "page", "passage", "document", "article"),
+            ("does not", "doesnt"),
+            ("say", "mention", "state", "specify", "provide", "contain", "give", "hold", "include"),
+        ),
+    ),
+)
+
+
+async def noticing_refusal(steps: AsyncGenerator[Step], *, is_last_try: bool) -> AsyncGenerator[Step]:
+    """Ends with NotFound if the reply declines. Before the last try, such a reply is stopped and never shown."""
+    held: list[Step] | None = []
+    async with aclosing(steps):
+        async for step in steps:
+            if isinstance(step, Restart):
+                held = []
+            if held is None or not isinstance(step, Text | Claim):
+                yield step
+                continue
+            held.append(step)
+            said = _opening_of(held)
+            if said.startswith(_DECLINING) and not _GOES_ON.search(said):
+                if not is_last_try and len(said) > _LONGEST_REFUSAL:
+                    break
+            elif not any(opening.startswith(said) for opening in _DECLINING + _PREAMBLES):
+                for each in held:
+                    yield each
+                held = None
+    declines = _opening_of(held or ()).startswith(_DECLINING)
+    for each in () if declines and not is_last_try else held or ():
+        yield each
+    if declines:
+        yield NotFound()
+
+
+def _opening_of(steps: Sequence[Step]) -> str:
+    said = "".join(each.text for each in steps if isinstance(each, Text))
+    return _PREAMBLE.sub("", " ".join(re.sub(r"[^\w\s]", "", said).casefold().split()))
+
+
+async def declining_with(refusal: str, events: AsyncGenerator[AnswerEvent]) -> AsyncGenerator[AnswerEvent]:
+    """The model has one way to decline, and it speaks of a page. Text that may be its start is held back."""
+    said, meant, held = NOT_IN_PAGE.rstrip("."), refusal.rstrip("."), ""
+    async with aclosing(events):
+        async for event in events:
+            if isinstance(event, Text):
+                text = (held + event.text).replace(said, meant)
+                cut = next(place for place in range(len(text) + 1) if said.startswith(text[place:]))
+                ready, held = text[:cut], text[cut:]
+            else:
+                ready, held = held, ""
+            if ready:
+                yield Text(ready)
+            if not isinstance(event, Text):
+                yield event
+
+
+async def only_if_backed(
+    steps: AsyncGenerator[Step], *, needs_citation: bool, is_last_try: bool
+) -> AsyncGenerator[Step]:
+    """Where the page may well not hold an answer, one is shown only once it is seen to draw on a passage."""
+    held: list[Step] | None = []
+    async with aclosing(steps):
+        async for step in steps:
+            if held is None or isinstance(step, Progress):
+                yield step
+            elif isinstance(step, Claim) and (step.citations or (step.closest and not needs_citation)):
+                for each in [*held, step]:
+                    yield each
+                held = None
+            else:
+                held.append(step)
+    if held is not None:
+        if is_last_try:
+            yield Text(NOT_IN_PAGE)
+        yield NotFound()
+
+
+async def labelling_background(steps: AsyncGenerator[Step]) -> AsyncGenerator[Step]:
+    """One label in place of a mark on each uncited sentence. A figure that differs from a passage's keeps its mark."""
+    is_labelled = False
+    async with aclosing(steps):
+        async for step in steps:
+            is_labelled &= not isinstance(step, Restart)
+            if not isinstance(step, Claim) or step.citations or _changes_figure(step):
+                yield step
+            elif not is_labelled:
+                is_labelled = True
+                yield Background()
+
+
+async def quoting_if_uncited(steps: AsyncGenerator[Step], pack: Pack, best: Hit) -> AsyncGenerator[Step]:
+    """Where nothing of an answer could be confirmed, the page's own words follow it."""
+    is_backed = False
+    async with aclosing(steps):
+        async for step in steps:
+            is_backed |= isinstance(step, NotFound) or (isinstance(step, Claim) and bool(step.citations))
+            yield step
+    quoted = [Citation(pack.number_of(each), each) for each in best.excerpt.sentences if pack.number_of(each)]
+    if quoted and not is_backed and (best.score or 0) > 0:
+        text = " ".join(as_markdown(each.sentence) for each in quoted[:_MOST_SENTENCES_QUOTED])
+        yield Text(f"\n\nThe page says: “{text}”")
+        yield Claim(text, tuple(quoted[:_MOST_SENTENCES_QUOTED]))
+
+
+def _changes_figure(claim: Claim) -> bool:
+    claimed, stated = (set(re.findall(r"\d\d+", each.text if each else "")) for each in (claim, claim.closest))
+    return bool(claimed - stated) and bool(stated - claimed)

@@ -1,0 +1,1 @@
+"""Answers from the web, and the commands that ask for them."""

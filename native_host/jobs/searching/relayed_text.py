@@ -1,0 +1,55 @@
+"""What Sidelight writes into another program's chat, which may draw it as Markdown or show it as it is."""
+
+import re
+from urllib.parse import quote
+
+from native_host.jobs.results import Answer
+from native_host.jobs.searching.web_results import WebRecord
+from ocr.text import one_line
+
+# Every link, image, definition and tag needs one of these pairs. A space parts them wherever they stand; a backslash
+# can itself be escaped, and some clients take `\[` for a formula.
+_ACTIVE_PAIR = re.compile(r"(?<=\])(?=[(:])|(?<=<)(?=[A-Za-z/!?])")
+# Clients draw some kinds of code block, such as diagrams, and those can hold images too.
+_CODE_LANGUAGE = re.compile(r"(?:```|~~~)[^\S\n]*(?=[A-Za-z])")
+_SOURCES = "\n\nSources:\n\n"
+_PROPOSAL = "Nothing was searched for yet: the query would hold words that you did not type. To go on, send:\n\n"
+_LONGEST_TITLE = 200
+_IN_LINKS = "%/:?#@&=+,;~"
+
+
+def defused(text: str, after: str = "") -> str:
+    """A page can talk a model into writing an image, which the client would fetch. `after` is what was sent so far."""
+    return _CODE_LANGUAGE.sub(r"\g<0>_", _ACTIVE_PAIR.sub(" ", after + text))[len(after) :]
+
+
+def proposal(query: str, trigger: str) -> str:
+    return _PROPOSAL + _literal(f"{trigger} {query}")
+
+
+def is_proposal(reply: str) -> bool:
+    return reply.startswith(_PROPOSAL)
+
+
+def sources(answer: Answer, record: WebRecord) -> str:
+    lines = [
+        f"- {marks} {defused(source.facts(_literal(source.title[:_LONGEST_TITLE])))} <{quote(link, safe=_IN_LINKS)}>"
+        for marks, source, link in record.listed(answer.as_json())
+    ]
+    notes = [
+        "[?] No passage confirms all of this." * bool(answer.unsupported),
+        "What has no citation is the model's own knowledge." * answer.background,
+        defused(one_line(f"{record.shortfall} {answer.notice}")),
+        f"Searched for {', '.join(dict.fromkeys(_literal(each['query']) for each in record.rounds))}.",
+    ]
+    return _SOURCES + "\n\n".join(filter(None, ["\n".join(lines), *notes]))
+
+
+def without_sources(reply: str) -> str:
+    return reply.rpartition(_SOURCES)[0] or reply
+
+
+def _literal(text: str) -> str:
+    """As code, where not even a bare address becomes a link."""
+    text = defused(one_line(text).replace("`", "'"))
+    return text and f"`{text}`"

@@ -1,0 +1,1 @@
+"""Checks an answer's claims against its evidence."""

@@ -1,0 +1,1 @@
+"""A document's sections, labelled parts and countable lists."""
