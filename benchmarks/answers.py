@@ -92,8 +92,9 @@ async def compare_summaries(model, paths):
 async def compare(questions, everything):
     async with aclosing(Model()) as model:
         await load_models(model, settings.load())
-        answers = await compare_answers(model, questions, everything)
-        return answers, await compare_summaries(model, dict.fromkeys(each["path"] for each in everything))
+        summaries = await compare_summaries(model, dict.fromkeys(each["path"] for each in everything))
+        print(f"Summaries: {summaries}", file=sys.stderr)
+        return await compare_answers(model, questions, everything), summaries
 
 
 def report(questions, answers, summaries, waits):
@@ -152,6 +153,7 @@ def main():
     with scratch_home() as home:
         one_a_page = list({each["doc"]: each for each in sample}.values())[:PANEL_QUESTIONS]
         waits = panel_waits(one_a_page, home / "profile")
+        print(f"Panel: {[round(median(each), 2) for each in zip(*waits, strict=True)]}", file=sys.stderr)
         table, chart = report(questions, *asyncio.run(compare(questions, everything)), waits)
     print(table)
     if "--no-write" not in sys.argv:

@@ -8,7 +8,7 @@ from native_host import settings
 from native_host.llm.prompts import Prompt, question_request, summary_request
 
 HEAD_CHARS = 4028
-_PART_CHARS = 12_000
+_PART_CHARS, _NOTE_TOKENS = 7000, 100
 
 
 @dataclass
@@ -20,9 +20,9 @@ class Outcome:
     refused: bool = False
 
 
-async def _reply(model, messages):
+async def _reply(model, messages, **changed):
     outcome, start = Outcome(), time.perf_counter()
-    async for event in model.generate(settings.load().model, messages):
+    async for event in model.generate(settings.load().model.model_copy(update=changed), messages):
         if isinstance(event, str):
             outcome.first_word_s = outcome.first_word_s or time.perf_counter() - start
             outcome.text += event
@@ -41,7 +41,7 @@ async def summary_of_all(model, title, text):
     """The text is longer than the model's context, so each part is summarised, and then the summaries."""
     prompt, start = Prompt(summary_request(5, "")), time.perf_counter()
     parts = textwrap.wrap(text, _PART_CHARS, replace_whitespace=False)
-    notes = [(await _reply(model, prompt.messages(title, [part]))).text for part in parts]
+    notes = [(await _reply(model, prompt.messages(title, [part]), max_tokens=_NOTE_TOKENS)).text for part in parts]
     outcome = await _reply(model, prompt.messages(title, notes))
     outcome.total_s = time.perf_counter() - start
     return outcome
