@@ -22,7 +22,7 @@ byId("open-history").onclick = () => {
   turnTo(false);
 };
 byId("close-history").onclick = () => dialog.close();
-dialog.onclose = () => list.replaceChildren();
+dialog.onclose = () => dialog.open || list.replaceChildren();
 byId("list-conversations").onclick = () => turnTo(false);
 byId("list-library").onclick = () => turnTo(true);
 search.oninput = () => turnTo(showsLibrary);
@@ -141,10 +141,11 @@ function confirmed(question, yes, no = "Cancel") {
   byId("confirmation-text").textContent = question;
   byId("confirmation-yes").textContent = yes;
   byId("confirmation-no").textContent = no;
-  confirmation.returnValue = "";
   confirmation.showModal();
   return new Promise((resolve) => {
-    confirmation.onclose = () => resolve(confirmation.returnValue === "yes");
+    // Not `close`: that event comes late, and would answer a question asked in the meantime.
+    confirmation.onsubmit = ({ submitter }) => resolve(submitter === byId("confirmation-yes"));
+    confirmation.oncancel = () => resolve(false);
   });
 }
 

@@ -192,3 +192,18 @@ def test_a_failure_to_store_is_shown_and_a_library_that_is_off_is_not_offered(br
     panel = browser.summarize(site.add("/", bees_page()))
     expect(summary(panel)).to_contain_text("This turn was not saved")
     expect(panel.locator("#scopes label:visible")).to_have_text(["This page", "Web", "No sources"])
+
+
+def test_a_question_asked_straight_after_another_gets_its_own_answer(browser, site, model):
+    model.scripts = [BEES[0]]
+    panel = browser.summarize(site.add("/", bees_page()))
+    summary(panel)
+    press(panel, "History")
+    panel.evaluate(
+        """() => new Promise((resolve) => {
+          document.getElementById("confirmation").addEventListener("close", resolve, { once: true });
+          for (const id of ["delete-all", "confirmation-no", "delete-all"]) document.getElementById(id).click();
+        })"""
+    )
+    press(panel, "Delete everything")
+    expect(panel.locator("#history-status")).to_contain_text("Deleted 1 conversation")
