@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from native_host.jobs import installation
-from tests.support.chromium import Chromium, virtual_display
+from tests.support.chromium import LOG, Chromium, virtual_display
 
 expect.set_options(timeout=30_000)
 
@@ -16,7 +16,9 @@ def playwright():
 @pytest.fixture
 def profile(tmp_path):
     installation.install(tmp_path / "profile")
-    return tmp_path / "profile"
+    yield tmp_path / "profile"
+    for log in tmp_path.glob(f"*/{LOG}"):  # pytest shows this for a test that fails
+        print(*(line for line in log.read_text("utf-8", "replace").splitlines() if "dbus" not in line), sep="\n")
 
 
 @pytest.fixture

@@ -11,10 +11,12 @@ import manifest_installer
 from native_host import paths
 from tests.support.programs import is_gone, require, wait_for
 
+LOG = "stderr.log"
+"""In the profile: what the browser, the extension's consoles and the host have written."""
 _FLAGS = (
     "--remote-debugging-port=0 --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --no-default-browser-check --test-type --password-store=basic "
-    "--window-size=1200,800 --window-position=0,0 --no-proxy-server"
+    "--window-size=1200,800 --window-position=0,0 --no-proxy-server --enable-logging=stderr"
 ).split()
 _ONLY_LOOPBACK = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
@@ -49,8 +51,8 @@ class Chromium:
         program = require("chromium", "chromium-browser", "google-chrome")
         port_file = profile / "DevToolsActivePort"
         port_file.unlink(missing_ok=True)
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        self.process = psutil.Popen([program, *flags, "about:blank"], env=self._environment, **quiet)
+        with (profile / LOG).open("ab") as log:
+            self.process = psutil.Popen([program, *flags, "about:blank"], env=self._environment, stdout=log, stderr=log)
         self._address = f"http://127.0.0.1:{wait_for(lambda: port_file.exists() and port_file.read_text()).split()[0]}"
         self._connections = []
         browser = self._connect()
