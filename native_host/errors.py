@@ -1,6 +1,13 @@
 """One class per failure. The message names the cause and the remedy; docs/errors.md lists them."""
 
+import errno
 import logging
+
+FREE_SPACE = "Free some disk space, then try again."
+MAKE_WRITABLE = "Check the permissions of the file and its folder."
+_REMEDIES = dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), FREE_SPACE) | dict.fromkeys(
+    (errno.EACCES, errno.EPERM, errno.EROFS), MAKE_WRITABLE
+)
 
 
 class SidelightError(Exception):
@@ -142,6 +149,7 @@ def as_reported(error: Exception) -> SidelightError:
     if isinstance(error, SidelightError):
         return error
     if isinstance(error, OSError) and error.strerror:
-        return FileError(f"{error.strerror}: {error.filename}" if error.filename else error.strerror)
+        cause = f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+        return FileError(f"{cause}. {_REMEDIES.get(error.errno or 0, '')}".strip())
     logging.getLogger(__name__).error("Unexpected failure", exc_info=error)
     return SidelightError(f"Sidelight hit a bug ({type(error).__name__}). Try again, or run `sidelight doctor`.")

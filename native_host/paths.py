@@ -3,6 +3,8 @@
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -57,11 +59,30 @@ def command_link() -> Path:
     return Path.home() / ".local/bin/sidelight"
 
 
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Has a failure name the file that was meant. A full disk's names none, and others a draft or a lock."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = str(path)
+        raise
+
+
 def write_private(path: Path, text: str) -> None:
-    """Replaces the file in one step, readable by its owner alone."""
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
-        draft.touch(0o600)
-        draft.write_text(text, "utf-8")
-        draft.replace(path)
+    """Replaces the file in one step, readable by its owner alone. A link stays a link."""
+    with naming(path):
+        path = path.resolve()
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            draft = Path(scratch, path.name)
+            draft.touch(0o600)
+            draft.write_text(text, "utf-8")
+            put_in_place(draft, path)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """The bytes reach the disk before the name does, or a power cut could leave an empty file."""
+    with draft.open("r+b") as written:
+        os.fsync(written.fileno())
+    draft.replace(path)

@@ -71,8 +71,7 @@ async def _outcome(request: requests.HistoryRequest, shelf: Shelf) -> Reply:
         case requests.TextDigest():
             return {"digest": _digest(shelf.get(request.document).document)}
         case requests.NeverKeep():
-            sites = [*settings.load().privacy.never_keep, request.address]
-            settings.store("privacy.never_keep", ", ".join(dict.fromkeys(sites)))
+            settings.append("privacy.never_keep", request.address)
             return {}
         case requests.OneConversation() if request.type == "kept_turns":
             with suppress(UnknownConversationError):

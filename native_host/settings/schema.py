@@ -1,16 +1,12 @@
-"""The one schema of settings, and the file that holds them."""
+"""The one schema of settings."""
 
 import json
 import re
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-import tomlkit
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
-from tomlkit.exceptions import TOMLKitError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
-from native_host import paths
-from native_host.errors import SettingsError
 from native_host.source_names import site_named
 
 
@@ -306,60 +302,6 @@ class Settings(_Section):
         return {f"{section}.{name}": value for section in sections for name, value in sections[section].items()}
 
 
-def load() -> Settings:
-    return _validated(_read_file().unwrap(), f" in {paths.settings_file()}")
-
-
 def is_secret(key: str) -> bool:
     """Headers and a proxy's address may hold passwords."""
     return key.endswith("_key") or key in ("fetch.headers", "fetch.proxy")
-
-
-def require_known(key: str) -> None:
-    if key not in Settings().flat():
-        raise SettingsError(f"There is no setting named {key}. `sidelight config get` lists them.")
-
-
-def checked(key: str, value: str | None) -> Any:
-    """What the setting would be. None stands for its default."""
-    require_known(key)
-    section, name = key.split(".")
-    return _validated({} if value is None else {section: {name: value}}, "").flat()[key]
-
-
-def store(key: str, value: str | None) -> None:
-    """Sets one key, or with None returns it to its default. The rest of the file, comments too, stays as it is."""
-    from filelock import FileLock  # slow to load, and most runs only read
-
-    stored = checked(key, value)
-    section, name = key.split(".")
-    paths.home().mkdir(parents=True, exist_ok=True, mode=0o700)
-    with FileLock(paths.home() / "settings.lock"):
-        document = _read_file()
-        table = document.setdefault(section, tomlkit.table())
-        if not isinstance(table, dict):
-            raise SettingsError(f"In {paths.settings_file()}, {section} must be a heading: [{section}].")
-        if value is None:
-            table.pop(name, None)
-        else:
-            table[name] = stored
-        paths.write_private(paths.settings_file(), tomlkit.dumps(document))
-
-
-def _read_file() -> tomlkit.TOMLDocument:
-    try:
-        return tomlkit.parse(paths.settings_file().read_text("utf-8-sig"))
-    except FileNotFoundError:
-        return tomlkit.document()
-    except (TOMLKitError, UnicodeError) as error:
-        raise SettingsError(f"{paths.settings_file()} is not valid TOML in UTF-8: {error}") from error
-
-
-def _validated(values: dict[str, Any], where: str) -> Settings:
-    try:
-        return Settings.model_validate(values)
-    except ValidationError as error:
-        first = error.errors()[0]
-        key = ".".join(map(str, first["loc"][:2]))
-        reason = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
-        raise SettingsError(f"Cannot use {key}{where}: {reason.removeprefix('Value error, ')}.") from error
