@@ -24,6 +24,7 @@ from native_host.retrieval.intent import allows_background
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.parts.enumeration import Enumeration, asks_about_whole, enumerated
 from native_host.retrieval.parts.labels import missing_labels
+from native_host.retrieval.topicality import Verdict
 from ocr.text import clean, escape
 
 _MOST_CITATIONS_OF_A_COUNT = 5
@@ -66,26 +67,16 @@ async def _from_passages(job: Answering, question: Question, index: Index, pack_
         async with aclosing(evidence.widen(after_refusal=True) if is_second else evidence.find()) as steps:
             async for step in steps:
                 yield step
-        pack = evidence.pack
         if pack_only:
-            yield job.sources(pack)
+            yield job.sources(evidence.pack)
             return
         verdict = "on topic" if may_know else await evidence.verdict()
-        if question.may_be_unrelated and (evidence.ranking.off_topic or not job.model_is_weak):
-            verdict = "doubtful"
-        is_last = is_second or pack.coverage >= 1 or question.mode == "found" or verdict == "off topic"
-        is_last |= verdict == "doubtful" and job.model_is_weak  # more text only gives it more to copy
+        is_last = is_second or not _more_may_help(evidence, verdict)
         if verdict == "off topic":
-            steps = _refuse(job, pack, NOT_IN_PAGE)
+            steps = _refuse(job, evidence.pack, NOT_IN_PAGE)
         else:
-            yield job.sources(pack)
-            steps = noticing_refusal(job.write(pack, evidence.prompt, question.text), is_last_try=is_last)
-            if may_know:
-                steps = labelling_background(steps)
-            elif verdict == "doubtful":
-                steps = only_if_backed(steps, needs_citation=job.model_is_weak, is_last_try=is_last)
-            elif job.model_is_weak and evidence.ranking.hits:
-                steps = quoting_if_uncited(steps, pack, evidence.ranking.hits[0])
+            yield job.sources(evidence.pack)
+            steps = _reply(evidence, verdict, may_know=may_know, is_last_try=is_last)
         async with aclosing(steps):
             async for step in steps:
                 if isinstance(step, NotFound) and not is_last:
@@ -93,6 +84,23 @@ async def _from_passages(job: Answering, question: Question, index: Index, pack_
                 yield step
             else:
                 return
+
+
+def _more_may_help(evidence: Evidence, verdict: Verdict) -> bool:
+    if evidence.pack.coverage >= 1 or evidence.question.mode == "found":
+        return False
+    # Where it is in doubt, more text only gives a weak model more to copy.
+    return verdict == "on topic" or (verdict == "doubtful" and not evidence.job.model_is_weak)
+
+
+def _reply(evidence: Evidence, verdict: Verdict, *, may_know: bool, is_last_try: bool) -> AsyncGenerator[Step]:
+    job, pack, hits = evidence.job, evidence.pack, evidence.ranking.hits
+    steps = noticing_refusal(job.write(pack, evidence.prompt, evidence.question.text), is_last_try=is_last_try)
+    if may_know:
+        return labelling_background(steps)
+    if verdict == "doubtful":
+        return only_if_backed(steps, needs_citation=job.model_is_weak, is_last_try=is_last_try)
+    return quoting_if_uncited(steps, pack, hits[0]) if job.model_is_weak and hits else steps
 
 
 async def _refuse(job: Answering, closest: Pack, reason: str) -> AsyncGenerator[Step]:

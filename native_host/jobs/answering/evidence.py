@@ -35,16 +35,19 @@ class Evidence:
     prompt: Prompt
     ranking: Ranking = field(init=False)
     pack: Pack = field(init=False)
-    _is_anchored: bool = False
+    _index: Index = field(init=False)
+    _pinned: list[Passage] = field(init=False)
     _depth: int = DEPTH
     _declined: Pack | None = None
     _best_shown: int | None = None
 
     async def verdict(self) -> Verdict:
         is_weak = self.job.model_is_weak
+        if self.question.may_be_unrelated and (self.ranking.off_topic or not is_weak):
+            return "doubtful"
         if not self.ranking.off_topic or self._is_anchored or (self.pack.coverage >= 1 and not is_weak):
             return "on topic"
-        verdict = await judge(await self.job.subject.index(), self.ranking, self.job.model.rankers.compare)
+        verdict = await judge(self._index, self.ranking, self.job.model.rankers.compare)
         return "doubtful" if verdict == "off topic" and not is_weak else verdict
 
     async def find(self) -> AsyncGenerator[Step]:
@@ -73,17 +76,18 @@ class Evidence:
         """A PDF's pages are read properly once they are chosen, and then the choice is made again."""
         subject = self.job.subject
         for is_first in (True, False):
-            index = await subject.index()
-            pinned = self._pinned(index)
+            index = self._index = await subject.index()
+            selected = selected_passages(index, self.question.selection) if self.question.selection else []
+            pinned = self._pinned = selected + labelled_passages(index, self.question.text)
             query, rankers = self.question.query(index), self.job.model.rankers
             if not rankers.reranker.loaded and query.known_share >= _MOSTLY_KNOWN:  # it takes half a second to load
                 for step in self._best_of([*pinned, *index.search(query.weights)]):
                     yield step
-            async for ranking in rank(index, query, rankers, self._depth, fair=self._shares(index)):
+            async for ranking in rank(index, query, rankers, self._depth, fair=self._shares):
                 self.ranking = ranking
                 for step in self._best_of([*pinned, *(hit.passage for hit in ranking.hits if not ranking.off_topic)]):
                     yield step
-            self.pack = self._pack(index, pinned)
+            self.pack = self._pack()
             if is_first:
                 async with aclosing(subject.read_pages_of(self.pack, self.job.settings)) as steps:
                     async for progress in steps:
@@ -96,28 +100,39 @@ class Evidence:
             self._best_shown = passages[0].position
             yield BestPassage(passages[0])
 
-    def _shares(self, index: Index) -> bool:
+    @property
+    def _shares(self) -> bool:
         """Each source that the user chose gets its share. Those that a search found compete."""
-        return len(index.titles) > 1 and self.question.mode != "found"
+        return len(self._index.titles) > 1 and self.question.mode != "found"
 
-    def _pinned(self, index: Index) -> list[Passage]:
-        selection = self.question.selection
-        selected = selected_passages(index, selection) if selection else []
-        return selected + labelled_passages(index, self.question.text)
+    @property
+    def _wants_gist(self) -> bool:
+        text, follows_on = self.question.text, self.ranking.query.follows_on
+        return not self._pinned and (
+            (asks_for_gist(text) and not follows_on) or (self._shares and compares_wholes(text))
+        )
 
-    def _pack(self, index: Index, pinned: list[Passage]) -> Pack:
-        budget, text = self.job.budget(index.title, self.prompt), self.question.text
-        if self.question.selection and not self.job.settings.pack.max_chars:  # the user chose all of it
+    @property
+    def _is_anchored(self) -> bool:
+        """The question is about these sources, however few of its words they hold."""
+        text = self.question.text
+        return (
+            bool(self._pinned)
+            or self.ranking.query.follows_on
+            or self.question.mode == "found"
+            or self._wants_gist
+            or speaks_of_document(text, self._index.holds)
+            or (self._shares and asks_to_compare(text))
+        )
+
+    def _pack(self) -> Pack:
+        index, pinned, is_capped = self._index, self._pinned, bool(self.job.settings.pack.max_chars)
+        budget = self.job.budget(index.title, self.prompt)
+        if self.question.selection and not is_capped:  # the user chose all of it
             budget = replace(budget, chars=budget.chars + sum(len(each.text) + 1 for each in pinned))
-        follows_on = self.ranking.query.follows_on
-        wants_gist = asks_for_gist(text) and not pinned and not follows_on
-        shares = self._shares(index)
-        wants_gist |= shares and compares_wholes(text) and not pinned
-        choose = shared_pack if shares else question_pack
-        self._is_anchored = bool(pinned) or follows_on or wants_gist or speaks_of_document(text, index.holds)
-        self._is_anchored |= self.question.mode == "found" or (shares and asks_to_compare(text))
+        choose = shared_pack if self._shares else question_pack
         if self._declined:
-            chars = budget.chars if self.job.settings.pack.max_chars else budget.chars * _WIDER_FACTOR
+            chars = budget.chars if is_capped else budget.chars * _WIDER_FACTOR
             ranking = wider_ranking(self.ranking, self._declined)
             return choose(index, replace(budget, chars=chars, unfelt_chars=chars), ranking, pinned)
-        return summary_pack(index, budget) if wants_gist else choose(index, budget, self.ranking, pinned)
+        return summary_pack(index, budget) if self._wants_gist else choose(index, budget, self.ranking, pinned)

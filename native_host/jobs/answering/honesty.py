@@ -3,37 +3,18 @@
 import re
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from itertools import product
 
 from native_host.jobs.answering.points import as_markdown
 from native_host.jobs.events import AnswerEvent, Background, Claim, NotFound, Restart, Step, Text
 from native_host.llm.prompts import NOT_IN_PAGE
 from native_host.progress import Progress
+from native_host.retrieval.citing.refusals import declines, may_yet_decline
 from native_host.retrieval.citing.support import Citation
 from native_host.retrieval.pack import Pack
 from native_host.retrieval.ranking import Hit
 
 _MOST_SENTENCES_QUOTED = 2
-_PREAMBLES = ("sorry", "im sorry", "unfortunately", "but", "answer", "the answer is", "this is", "that is", "it is")
-_PREAMBLE = re.compile(rf"^(?:(?:{'|'.join(_PREAMBLES)}) )+")
-# "The text gives no date, but it says…" is an answer.
-_GOES_ON = re.compile(r"\b(?:but|however|though)\b")
 _LONGEST_REFUSAL = 200
-_DECLINING = (
-    *("nicht auf dieser seite", "no está en esta página", "pas dans cette page", "нет на этой странице", "不在此页"),
-    *(f"not {each}" for each in ("in this page", "in the page", "in the text", "mentioned in")),
-    *(f"i {each}" for each in ("dont know", "do not know", "cannot find", "cant find", "could not find")),
-    *(f"there is no {each}" for each in ("information", "mention")),
-    *map(
-        " ".join,
-        product(
-            ("the", "this", "the given", "the provided"),
-            ("text", "page", "passage", "document", "article"),
-            ("does not", "doesnt"),
-            ("say", "mention", "state", "specify", "provide", "contain", "give", "hold", "include"),
-        ),
-    ),
-)
 
 
 async def noticing_refusal(steps: AsyncGenerator[Step], *, is_last_try: bool) -> AsyncGenerator[Step]:
@@ -47,24 +28,21 @@ async def noticing_refusal(steps: AsyncGenerator[Step], *, is_last_try: bool) ->
                 yield step
                 continue
             held.append(step)
-            said = _opening_of(held)
-            if said.startswith(_DECLINING) and not _GOES_ON.search(said):
-                if not is_last_try and len(said) > _LONGEST_REFUSAL:
-                    break
-            elif not any(opening.startswith(said) for opening in _DECLINING + _PREAMBLES):
+            if not may_yet_decline(said := _text_of(held)):
                 for each in held:
                     yield each
                 held = None
-    declines = _opening_of(held or ()).startswith(_DECLINING)
-    for each in () if declines and not is_last_try else held or ():
+            elif not is_last_try and len(said) > _LONGEST_REFUSAL:
+                break
+    has_declined = declines(_text_of(held or ()))
+    for each in () if has_declined and not is_last_try else held or ():
         yield each
-    if declines:
+    if has_declined:
         yield NotFound()
 
 
-def _opening_of(steps: Sequence[Step]) -> str:
-    said = "".join(each.text for each in steps if isinstance(each, Text))
-    return _PREAMBLE.sub("", " ".join(re.sub(r"[^\w\s]", "", said).casefold().split()))
+def _text_of(steps: Sequence[Step]) -> str:
+    return "".join(each.text for each in steps if isinstance(each, Text))
 
 
 async def declining_with(refusal: str, events: AsyncGenerator[AnswerEvent]) -> AsyncGenerator[AnswerEvent]:

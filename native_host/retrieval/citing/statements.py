@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from native_host.markdown import FORMULA
 from native_host.retrieval.citing.overlap import content_terms
+from native_host.retrieval.citing.refusals import only_admits_gap
 from native_host.retrieval.sentences import sentence_ends
 from native_host.retrieval.words import letters, terms
 
@@ -16,12 +17,6 @@ _OWN_CITATION = re.compile(
 )
 _MAY_CHANGE = re.compile(r"(?:[\s|]|\[\^?[\d,–\s-]*\]?)*$")
 _LIST_MARK = re.compile(r"^\s*(?:[-*+•>]|\d+[.)])\s+")
-_ADMITS_GAP = re.compile(
-    r"\b(?:page|text|passages?|document|excerpts?|article) (?:\w+ )?(?:does not|doesn't|do not|don't) "
-    r"(?:say|mention|state|specify|provide|contain|give)|\bI (?:do not|don't|cannot|can't) (?:know|find)|"
-    r"^\W*not in (?:this|the) (?:page|text)",
-    re.IGNORECASE,
-)
 _SHORTEST_LOOP = 25
 _REPEATS_IN_A_LOOP = 3
 
@@ -105,8 +100,7 @@ class StatementSplitter:
 
     def _needs_support(self, claim: str) -> bool:
         is_table_header = self._line.startswith("|") and not self._previous_line.startswith("|")
-        only_admits_gap = _ADMITS_GAP.search(claim) and not re.search(r"\b(?:but|however|though)\b|;", claim)
-        exempt = _is_label(claim) or is_table_header or only_admits_gap or FORMULA.fullmatch(claim)
+        exempt = _is_label(claim) or is_table_header or only_admits_gap(claim) or FORMULA.fullmatch(claim)
         return not exempt and bool(content_terms(claim))
 
     def _unless_meant(self, match: re.Match[str]) -> str:
