@@ -9,6 +9,7 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -20,6 +21,8 @@ from native_host import paths
 
 HOST_NAME = "app.sidelight.host"
 _HOST_ARGUMENTS = "-I -m native_host.messaging"
+_PROFILES = "registered-profiles.json"  # null stands for the browsers' default profiles
+_STORE_IDS = "extension-ids.json"
 
 
 @dataclass(frozen=True)
@@ -57,23 +60,36 @@ def extension_id() -> str:
     return digits.translate(str.maketrans("0123456789abcdef", "abcdefghijklmnop"))
 
 
-def extension_origin() -> str:
-    return f"chrome-extension://{extension_id()}/"
+def extension_origin(store_id: str | None = None) -> str:
+    return f"chrome-extension://{store_id or extension_id()}/"
+
+
+def checked_id(given: str) -> str:
+    if not re.fullmatch("[a-p]{32}", given):
+        raise ValueError(f"{given} is not an extension's id: 32 letters from a to p, as chrome://extensions shows it")
+    return given
 
 
 def launcher_path() -> Path:
     return paths.home() / ("sidelight-host.bat" if _on_windows() else "sidelight-host")
 
 
-def install(user_data_dir: Path | None = None, python: str = sys.executable) -> list[Registration]:
-    """Registers with every supported browser, or with the one whose profile is in `user_data_dir`."""
+def install(
+    user_data_dir: Path | None = None, python: str = sys.executable, store_id: str | None = None
+) -> list[Registration]:
+    """Registers with every supported browser, or with the one whose profile is in `user_data_dir`.
+
+    `store_id` is the id of a copy of the extension from a store. It stays allowed until `uninstall`.
+    """
+    if store_id:
+        _record(_STORE_IDS, store_id)
     _write_launcher(python)
     manifest = {
         "name": HOST_NAME,
         "description": "Sidelight",
         "path": str(launcher_path()),
         "type": "stdio",
-        "allowed_origins": [extension_origin()],
+        "allowed_origins": [extension_origin(each) for each in (None, *_recorded(_STORE_IDS))],
     }
     # Windows finds hosts in the registry, whatever the profile.
     profile = None if _on_windows() or user_data_dir is None else str(user_data_dir.expanduser().absolute())
@@ -85,13 +101,13 @@ def install(user_data_dir: Path | None = None, python: str = sys.executable) -> 
             registry.SetValue(
                 registry.HKEY_CURRENT_USER, registration.registry_key, registry.REG_SZ, str(registration.manifest)
             )
-    paths.write_private(_record_path(), json.dumps(list(dict.fromkeys([*_recorded_profiles(), profile]))))
+    _record(_PROFILES, profile)
     return added
 
 
 def registrations() -> list[Registration]:
     """Where `install` has put manifests, whether or not they are still there."""
-    return [registration for profile in _recorded_profiles() for registration in _registrations_for(profile)]
+    return [registration for profile in _recorded(_PROFILES) for registration in _registrations_for(profile)]
 
 
 def find_manifest(registration: Registration) -> dict[str, Any] | None:
@@ -118,8 +134,8 @@ def uninstall() -> list[Registration]:
                 registration.manifest.parent.rmdir()
                 if not registration.is_custom_profile:
                     registration.manifest.parent.parent.rmdir()
-    launcher_path().unlink(missing_ok=True)
-    _record_path().unlink(missing_ok=True)
+    for file in (launcher_path(), paths.home() / _PROFILES, paths.home() / _STORE_IDS):
+        file.unlink(missing_ok=True)
     return ours
 
 
@@ -147,22 +163,25 @@ def _write_launcher(python: str) -> None:
     home = str(paths.home())
     if _on_windows():
         home, python = home.replace("%", "%%"), python.replace("%", "%%")
-        lines = ["@echo off", "chcp 65001 >nul", f'set "SIDELIGHT_HOME={home}"', f'"{python}" {_HOST_ARGUMENTS} %*']
+        # `chcp` lets cmd read the paths as UTF-8. Given the browser's pipe, it would swallow the first message.
+        lines = ["@echo off", "chcp 65001 <nul >nul", f'set "SIDELIGHT_HOME={home}"']
+        lines.append(f'"{python}" {_HOST_ARGUMENTS} %*')
     else:
         lines = ["#!/bin/sh", f"export SIDELIGHT_HOME={shlex.quote(home)}"]
+        if sys.platform == "darwin":
+            lines.append('export PATH="$PATH:/opt/homebrew/bin:/usr/local/bin"')  # for Homebrew's Tesseract
         lines.append(f'exec {shlex.quote(python)} {_HOST_ARGUMENTS} "$@"')
     paths.write_private(launcher_path(), "\n".join(lines) + "\n")
     launcher_path().chmod(0o700)
 
 
-def _record_path() -> Path:
-    return paths.home() / "registered-profiles.json"
+def _record(file_name: str, entry: str | None) -> None:
+    paths.write_private(paths.home() / file_name, json.dumps(list(dict.fromkeys([*_recorded(file_name), entry]))))
 
 
-def _recorded_profiles() -> list[str | None]:
-    """None stands for the browsers' default profiles."""
+def _recorded(file_name: str) -> list[str | None]:
     try:
-        return list(json.loads(_record_path().read_bytes()))
+        return list(json.loads((paths.home() / file_name).read_bytes()))
     except (FileNotFoundError, ValueError):
         return []
 
@@ -189,10 +208,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Register Sidelight's host with your browsers, or remove it.")
     parser.add_argument("action", nargs="?", choices=("install", "uninstall"), default="install")
     parser.add_argument("--user-data-dir", type=Path, help="register only with the browser profile in this folder")
+    parser.add_argument("--extension-id", type=checked_id, help="also accept the extension from a store, by its id")
     arguments = parser.parse_args()
     installing = arguments.action == "install"
     try:
-        changed = install(arguments.user_data_dir, _python_with_host()) if installing else uninstall()
+        changed = (
+            install(arguments.user_data_dir, _python_with_host(), arguments.extension_id) if installing else uninstall()
+        )
     except OSError as error:
         sys.exit(str(error))
     for registration in changed:

@@ -1,5 +1,7 @@
 // How these pages tell the user an outcome.
+
 import { button, draw, element, paragraph } from "../panel/dom.js";
+import { setupCommand } from "../setup-command.js";
 
 /** @import {Problem} from "../types.js" */
 
@@ -23,7 +25,8 @@ export function sayFault(line, error) {
 export function hostFault({ code, message }, again) {
   const remedies = /** @type {Record<string, string>} */ ({
     host_missing:
-      "Run `sidelight setup` in a terminal. If that command is not found, run `python3 install.py` in Sidelight's folder.",
+      `Run \`${setupCommand()}\` in a terminal. ` +
+      "If that command is not found, run `python3 install.py` in Sidelight's folder.",
     bad_setting: "Correct that file, or delete it to return to the defaults.",
   });
   return element(

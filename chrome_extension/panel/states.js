@@ -1,4 +1,5 @@
 // What the panel says when it cannot answer, each with the way out.
+import { setupCommand } from "../setup-command.js";
 import { button, element, paragraph, passwordForm } from "./dom.js";
 import { pickFile } from "./files.js";
 import { searchInTabButton } from "./findings.js";
@@ -55,7 +56,7 @@ export function problemCard({ code, message, origin }, view, again = retry) {
       "host-missing",
       "One step is missing",
       paragraph(`${message} Run this in a terminal:`),
-      element("pre", {}, "sidelight setup"),
+      element("pre", {}, setupCommand()),
       paragraph("If that command is not found, run `python3 install.py` in Sidelight's folder."),
       button("Check again", again, "primary"),
     );

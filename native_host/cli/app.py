@@ -50,11 +50,17 @@ def _options(
 def setup(
     model: Annotated[str | None, typer.Option(help="A catalogue name, a hub repository or FILE.gguf.")] = None,
     user_data_dir: Annotated[Path | None, typer.Option(help="Register only with this browser profile folder.")] = None,
+    extension_id: Annotated[str | None, typer.Option(help="Also accept the extension from a store, by its id.")] = None,
 ) -> None:
     """Fetch a model, register the host and prepare the extension."""
+    from manifest_installer import checked_id
     from native_host.cli import installing, running
 
-    running.run(installing.setup(model, user_data_dir))
+    try:
+        store_id = None if extension_id is None else checked_id(extension_id)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--extension-id") from error
+    running.run(installing.setup(model, user_data_dir, store_id))
 
 
 @app.command()
@@ -71,6 +77,16 @@ def uninstall() -> None:
     from native_host.cli import installing, running
 
     running.run(installing.uninstall())
+
+
+@app.command()
+def zip_extension(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Save the zip here.")] = Path(),
+) -> None:
+    """Zip the extension for the Chrome Web Store."""
+    from native_host.cli import installing, running
+
+    running.run(installing.zip_extension(output))
 
 
 @app.command("ocr", hidden=True)

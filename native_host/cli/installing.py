@@ -1,4 +1,4 @@
-"""`sidelight setup`, `doctor` and `uninstall`."""
+"""`sidelight setup`, `doctor`, `uninstall` and `zip-extension`."""
 
 import sys
 from dataclasses import asdict
@@ -8,7 +8,7 @@ import manifest_installer
 from native_host import paths, settings
 from native_host.cli.choosing_models import tell_choice, use
 from native_host.cli.running import print_json
-from native_host.jobs import installation
+from native_host.jobs import extension, installation
 from native_host.jobs.advice import gather_advice
 from native_host.jobs.doctor import diagnose
 from native_host.jobs.models import get_helpers, use_best_model
@@ -16,8 +16,9 @@ from native_host.jobs.models import get_helpers, use_best_model
 _PASTE_A_PATH = {"darwin": "press Cmd-Shift-G and paste", "win32": "paste it in the folder box"}
 
 
-async def setup(model: str | None, user_data_dir: Path | None) -> None:
-    print("Registered the host with " + ", ".join(each.browser for each in installation.install(user_data_dir)))
+async def setup(model: str | None, user_data_dir: Path | None, store_id: str | None) -> None:
+    registered = installation.install(user_data_dir, store_id)
+    print("Registered the host with " + ", ".join(each.browser for each in registered))
     try:
         if model:
             await use(model)
@@ -29,6 +30,9 @@ async def setup(model: str | None, user_data_dir: Path | None) -> None:
     finally:  # another server is most worth mentioning when no model could be had
         for advice in await gather_advice(settings.load()):
             print(advice.text)
+    if store_id:
+        print(f"\nThe host now accepts the extension {store_id}.")
+        return
     print(
         f"""
 One step is left, in your browser:
@@ -51,6 +55,10 @@ async def doctor(as_json: bool) -> bool:
         where = {"extension_dir": str(paths.extension_dir()), "extension_id": manifest_installer.extension_id()}
         print_json({"ok": ok, **where, "checks": [asdict(check) for check in checks]})
     return ok
+
+
+async def zip_extension(folder: Path) -> None:
+    print(extension.zip_for_store(folder))
 
 
 async def uninstall() -> None:

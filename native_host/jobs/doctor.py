@@ -11,7 +11,7 @@ from functools import partial
 import manifest_installer
 from native_host import framing, paths, settings
 from native_host.errors import SidelightError, as_reported
-from native_host.jobs import installation
+from native_host.jobs import extension
 from native_host.jobs.advice import gather_advice
 from native_host.jobs.models import without
 from native_host.jobs.read import Shelf
@@ -72,7 +72,7 @@ async def _settings() -> str:
 
 
 async def _extension() -> str:
-    if not installation.extension_is_current():
+    if not extension.is_current():
         raise SidelightError(f"{paths.extension_dir()} is missing or out of date. {_SETUP}")
     return str(paths.extension_dir())
 

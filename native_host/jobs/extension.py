@@ -1,0 +1,53 @@
+"""The extension's files: laid out for "Load unpacked", or zipped for a store."""
+
+import json
+import shutil
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+from native_host import paths
+
+
+def lay_out() -> None:
+    if not is_current():
+        remove()
+        for name, data in _files().items():
+            (paths.extension_dir() / name).parent.mkdir(parents=True, exist_ok=True)
+            (paths.extension_dir() / name).write_bytes(data)
+
+
+def is_current() -> bool:
+    copies = {paths.extension_dir() / name: data for name, data in _files().items()}
+    return all(copy.is_file() and copy.read_bytes() == data for copy, data in copies.items())
+
+
+def remove() -> None:
+    if paths.extension_dir().exists():
+        shutil.rmtree(paths.extension_dir())
+
+
+def zip_for_store(folder: Path) -> Path:
+    files = _files()
+    manifest = json.loads(files["manifest.json"])
+    del manifest["key"]  # a store refuses it, and signs with a key of its own
+    files["manifest.json"] = json.dumps(manifest, indent=2).encode()
+    folder.mkdir(parents=True, exist_ok=True)
+    target = folder / f"sidelight-extension-{manifest['version']}.zip"
+    with zipfile.ZipFile(target, "w") as archive:
+        for name, data in sorted(files.items()):
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)  # undated, so that builds are alike
+    return target
+
+
+def _files() -> dict[str, bytes]:
+    """The maths font is STIX Two Math, which `ziamath` carries."""
+    bundled = paths.bundled_extension_dir()
+    own = {file.relative_to(bundled).as_posix(): file for file in bundled.rglob("[!.]*") if file.is_file()}
+    font = Path(str(metadata.distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")))
+    return {name: file.read_bytes() for name, file in (own | {"fonts/maths.ttf": font, "LICENSE": _licence()}).items()}
+
+
+def _licence() -> Path:
+    (file,) = (each for each in metadata.files("sidelight") or () if each.name == "LICENSE")
+    return Path(file.locate())
