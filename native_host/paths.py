@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -85,4 +86,10 @@ def put_in_place(draft: Path, path: Path) -> None:
     """The bytes reach the disk before the name does, or a power cut could leave an empty file."""
     with draft.open("r+b") as written:
         os.fsync(written.fileno())
+    for _ in range(40 if sys.platform == "win32" else 0):
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:  # Windows refuses while a reader or a virus scanner has either file open
+            time.sleep(0.05)
     draft.replace(path)

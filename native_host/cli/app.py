@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from native_host import __version__
+from native_host.cli import arguments
 from native_host.errors import PageRangeError
 from native_host.page_ranges import parse_ranges
 from native_host.source import ReadOptions
@@ -332,4 +333,4 @@ def main() -> None:
     for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="replace")
-    app(prog_name="sidelight")
+    app(arguments.expanded(sys.argv[1:]), prog_name="sidelight")

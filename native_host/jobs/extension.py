@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import stat
 import zipfile
 from importlib import metadata
 from pathlib import Path
@@ -36,7 +37,9 @@ def zip_for_store(folder: Path) -> Path:
     target = folder / f"sidelight-extension-{manifest['version']}.zip"
     with zipfile.ZipFile(target, "w") as archive:
         for name, data in sorted(files.items()):
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)  # undated, so that builds are alike
+            entry = zipfile.ZipInfo(name)  # undated, so that builds are alike
+            entry.external_attr = (stat.S_IFREG | 0o644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return target
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import signal
 import socket
 import sys
@@ -55,7 +54,7 @@ def _listen(port: int) -> socket.socket:
     try:
         return socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        reason = os.strerror(error.errno or 0)
+        reason = str(error.strerror).partition(" (while")[0].rstrip(".")  # `os.strerror` lacks Windows' socket errors
         raise RefusedError("port_unavailable", f"Cannot listen on port {port}: {reason}. Try `--port`.") from error
 
 

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -20,6 +21,8 @@ class GraphicsCard:
 
 
 def physical_cores() -> int:
+    if sys.platform == "darwin" and (fast := _performance_cores()):
+        return fast
     cores = psutil.cpu_count(logical=False) or os.cpu_count() or 1
     if sys.platform == "linux":
         cores = min(cores, len(os.sched_getaffinity(0)))
@@ -40,12 +43,18 @@ def graphics_card() -> GraphicsCard | None:
     return None
 
 
+@cache
+def _performance_cores() -> int:
+    """On Apple silicon, a thread on an efficiency core holds up all the others."""
+    return sum(map(int, _output_lines("sysctl", "-n", "hw.perflevel0.physicalcpu")))
+
+
 def _output_lines(program: str, *arguments: str) -> list[str]:
     if not (found := shutil.which(program)):
         return []
     try:
         return subprocess.run(
-            [found, *arguments], capture_output=True, text=True, timeout=10, check=True
+            [found, *arguments], capture_output=True, errors="replace", timeout=10, check=True
         ).stdout.splitlines()
-    except subprocess.SubprocessError:
+    except (OSError, subprocess.SubprocessError):
         return []

@@ -13,6 +13,15 @@ def claim_stdout() -> BinaryIO:
     return claimed
 
 
+def claim_stdin() -> BinaryIO:
+    """On Windows, a library or a child that so much as looks at the standard input hangs while a thread reads it."""
+    claimed = os.fdopen(os.dup(0), "rb")
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    return claimed
+
+
 class Parent:
     """A child process's end of `children.run_child`. Make it before importing any library."""
 
