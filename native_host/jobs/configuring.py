@@ -46,7 +46,7 @@ async def try_server(key: str, now: Settings) -> Trial:
         raise SettingsError("Enter an address first.")
     if key == "search.searxng_url":
         return await _try_searxng(now)
-    from native_host.llm.client import list_models  # aiohttp is slow to load
+    from native_host.llm.served_models import list_models  # aiohttp is slow to load
 
     prefix, values = key.removesuffix("url"), now.flat()
     names = await list_models(Endpoint(url, values[f"{prefix}api_key"], setting=prefix))

@@ -5,6 +5,7 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from native_host.llm import files
+from native_host.llm.messages import names_cloud_model
 from native_host.settings import ModelSettings
 from native_host.web.addresses import is_loopback
 
@@ -20,8 +21,8 @@ class ModelStatus:
 def model_status(model: ModelSettings) -> ModelStatus:
     if model.url:
         name = f"{model.remote_name or 'The model'} at {urlsplit(model.url).netloc}"
-        in_cloud = "cloud" in model.remote_name.lower()  # Ollama passes these on to its own servers
-        return ModelStatus(name, "local" if is_loopback(model.url) and not in_cloud else "remote")
+        is_local = is_loopback(model.url) and not names_cloud_model(model.remote_name)
+        return ModelStatus(name, "local" if is_local else "remote")
     if not model.name or not (file := files.find(model.name)):
         return ModelStatus(files.display_name(model.name), "missing")
     is_weak = file.stat().st_size < _SMALLEST_CAPABLE_BYTES and "-00001-of-" not in file.name

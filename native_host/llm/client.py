@@ -1,38 +1,29 @@
 """The one client for every OpenAI-compatible server."""
 
-import json
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
 from typing import Any
 
 import aiohttp
 
-from native_host.errors import ModelServerError, ServerContextError, SidelightError
-from native_host.llm.messages import CutShort, Endpoint, Exchange, Message, PictureMessage, Reply
-from native_host.llm.thinking import ThinkingFilter
+from native_host.llm.messages import Endpoint, Exchange, Message, PictureMessage, Reply
+from native_host.llm.ollama import require_room
+from native_host.llm.refusals import LoadingError, RejectedError, SystemRoleError
+from native_host.llm.reply_stream import reply_events
+from native_host.llm.served_models import served_model
+from native_host.llm.transport import LONGEST_SILENCE, PATIENT, request
 from native_host.progress import Progress
 from native_host.settings import ModelSettings
-from native_host.web.session import open_session
-from ocr.text import one_line
+from native_host.tokens import estimate_prompt_tokens
 
-# A server that reports no progress is silent for as long as it takes to load a model and read the prompt.
-_CHAT_TIMEOUT = aiohttp.ClientTimeout(connect=10, sock_read=600)
-# A smaller count is not a cut: some servers leave out what they had cached.
-_SMALLEST_CONTEXT = 256
-
-
-class _RejectedError(ModelServerError):
-    """The server did not accept the request's fields."""
-
-
-async def list_models(endpoint: Endpoint, seconds: float = 10) -> list[str]:
-    async with _request(endpoint, "/models", None, aiohttp.ClientTimeout(total=seconds)) as response:
-        return [str(model["id"]) for model in (await response.json(content_type=None))["data"] or ()]
+_SECONDS_BETWEEN_TRIES = 0.5
 
 
 async def score_pair(endpoint: Endpoint, first: str, second: str) -> float:
     body = {"query": first, "documents": [second]}
-    async with _request(endpoint, "/rerank", body, aiohttp.ClientTimeout(total=30)) as response:
+    async with request(endpoint, "/rerank", body, aiohttp.ClientTimeout(total=30)) as response:
         return float((await response.json())["results"][0]["relevance_score"])
 
 
@@ -45,27 +36,55 @@ async def stream_chat(
     schema: dict[str, Any] | None = None,
     exchange: Exchange | None = None,
 ) -> AsyncGenerator[Reply]:
-    exchange = exchange or Exchange()
-    standard = {
-        "model": "local" if endpoint.owned else model.remote_name or await _default_model(endpoint),
+    """It waits for a server that is loading, and asks again with less where the request is refused."""
+    optional = _extensions(model) | ({"skip_special_tokens": False} if special_tokens else {})
+    optional |= _reply_shape(schema, endpoint, model) if schema else {}
+    deadline, has_written = time.monotonic() + LONGEST_SILENCE, False
+    while True:
+        try:
+            async with aclosing(_ask(endpoint, model, messages, optional, exchange or Exchange())) as events:
+                async for event in events:
+                    has_written |= isinstance(event, str)
+                    yield event
+            return
+        except LoadingError:
+            if time.monotonic() > deadline:
+                raise
+            yield Progress("loading", "The server is loading its model")
+            await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
+        except RejectedError as error:
+            if not optional:
+                raise
+            optional = _without_rejected(optional, str(error))
+        except SystemRoleError:
+            if has_written or messages[0]["role"] != "system":
+                raise
+            messages = _without_system_role(messages)
+
+
+async def _ask(
+    endpoint: Endpoint,
+    model: ModelSettings,
+    messages: Sequence[Message | PictureMessage],
+    optional: dict[str, Any],
+    exchange: Exchange,
+) -> AsyncGenerator[Reply]:
+    texts = [each["content"] for each in messages if isinstance(each["content"], str)]
+    served = await served_model(endpoint, model.remote_name)
+    if served.in_ollama and texts:
+        async for progress in require_room(endpoint, model, served.name, estimate_prompt_tokens(texts)):
+            yield progress
+    body = {
+        "model": served.name,
         "messages": messages,
         "stream": True,
         "max_tokens": model.max_tokens,
         "temperature": model.temperature,
         "top_p": model.top_p,
-    } | exchange.fields
-    extensions = _extensions(model) | ({"skip_special_tokens": False} if special_tokens else {})
-    shaped = [standard | _reply_shape(schema, endpoint, model)] if schema else []
-    # A strict server rejects fields that it does not know, so it is asked again with the standard ones.
-    for body in ((shaped[0] if shaped else standard) | extensions, *shaped, standard):
-        try:
-            async with _request(endpoint, "/chat/completions", body, _CHAT_TIMEOUT) as response:
-                async for event in _events(response, _fewest_tokens(messages), exchange):
-                    yield event
-            return
-        except _RejectedError:
-            if body is standard:
-                raise
+    }
+    async with request(endpoint, "/chat/completions", body | exchange.fields | optional, PATIENT) as response:
+        async for event in reply_events(endpoint, response, sum(len(text.split()) for text in texts), exchange):
+            yield event
 
 
 def _reply_shape(schema: dict[str, Any], endpoint: Endpoint, model: ModelSettings) -> dict[str, Any]:
@@ -87,101 +106,13 @@ def _extensions(model: ModelSettings) -> dict[str, Any]:
     } | ({} if model.thinking else {"reasoning_effort": "none"})
 
 
-def _fewest_tokens(messages: Sequence[Message | PictureMessage]) -> int:
-    return sum(len(each["content"].split()) for each in messages if isinstance(each["content"], str))
+def _without_rejected(optional: dict[str, Any], error: str) -> dict[str, Any]:
+    """Those that the error names go. If it names none, all go, the reply's shape last."""
+    rejected = [name for name in optional if name in error] or optional.keys() - {"response_format"} or optional
+    return {name: value for name, value in optional.items() if name not in rejected}
 
 
-async def _default_model(endpoint: Endpoint) -> str:
-    # Ollama lists its cloud models beside the local ones; a page must not go there unasked.
-    for name in await list_models(endpoint):
-        if "embed" not in name.lower() and "cloud" not in name.lower():
-            return name
-    raise ModelServerError(
-        f"{endpoint.url} lists no local chat model. Load one there, or set {endpoint.setting}remote_name."
-    )
-
-
-async def _events(response: aiohttp.ClientResponse, fewest_tokens: int, exchange: Exchange) -> AsyncIterator[Reply]:
-    if response.content_type == "application/json":
-        raise ModelServerError("The model server does not stream its answers. Sidelight needs one that does.")
-    thinking = ThinkingFilter()
-    finish_reason = None
-    async for line in response.content:
-        field, _, data = line.strip().partition(b":")
-        if field != b"data":
-            continue
-        if data.strip() == b"[DONE]":
-            finish_reason = finish_reason or "stop"
-            break
-        chunk = json.loads(data)
-        if "error" in chunk:
-            raise ModelServerError(f"The model server failed: {_reason(data.decode())}")
-        if read := chunk.get("prompt_progress"):
-            yield Progress("prompt", "The model is reading", read["processed"] / max(read["total"], 1))
-        exchange.usage.update(chunk.get("usage") or {})
-        if _SMALLEST_CONTEXT <= (count := exchange.usage.get("prompt_tokens") or 0) < fewest_tokens:
-            raise ServerContextError(
-                f"The model server cut the prompt to {count} tokens, so this answer may be wrong. "
-                "Set model.context_size to match the server."
-            )
-        for choice in chunk.get("choices") or ():
-            finish_reason = choice.get("finish_reason") or finish_reason
-            for event in thinking.feed((choice.get("delta") or {}).get("content") or ""):
-                yield event
-    if not finish_reason:
-        raise ModelServerError("The model server stopped in the middle of its answer. Try again.")
-    if text := thinking.finish():
-        yield text
-    if finish_reason == "length":
-        yield CutShort()
-
-
-@asynccontextmanager
-async def _request(
-    endpoint: Endpoint, path: str, body: dict[str, Any] | None, timeout: aiohttp.ClientTimeout
-) -> AsyncIterator[aiohttp.ClientResponse]:
-    method, headers = "POST" if body else "GET", {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
-    try:
-        # No proxy and no redirect: page text goes to the configured server and nowhere else.
-        async with (
-            open_session(timeout, use_proxy=False) as session,
-            session.request(method, endpoint.url + path, json=body, headers=headers, allow_redirects=False) as response,
-        ):
-            if response.status != 200:
-                raise _refusal(endpoint, response.status, await response.text(errors="replace"))
-            yield response
-    except TimeoutError as error:
-        raise ModelServerError(f"The model server at {endpoint.url} did not answer in time.") from error
-    except aiohttp.ClientError as error:
-        if endpoint.owned or not isinstance(error, aiohttp.ClientConnectorError):
-            raise ModelServerError("The model server stopped in the middle of its answer. Try again.") from error
-        raise ModelServerError(
-            f"Cannot reach the model server at {endpoint.url}. Start it, or go back to the local model with "
-            f"`sidelight config set {endpoint.setting}url`."
-        ) from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise ModelServerError(f"{endpoint.url} does not answer like an OpenAI-compatible server.") from error
-
-
-def _refusal(endpoint: Endpoint, status: int, body: str) -> SidelightError:
-    reason = _reason(body)
-    if status in (401, 403):
-        return ModelServerError(
-            f"{endpoint.url} wants another key. Run `sidelight config set {endpoint.setting}api_key KEY`."
-        )
-    if status == 400 and "context" in body.lower() and endpoint.setting == "model.":
-        return ServerContextError(
-            f"The prompt is too long for the server: {reason} Set model.context_size to match it."
-        )
-    remedy = f" Check {endpoint.setting}url and {endpoint.setting}remote_name." if status == 404 else ""
-    failure = _RejectedError if status in (400, 422) else ModelServerError
-    return failure(f"The model server answered HTTP {status}: {reason}{remedy}")
-
-
-def _reason(body: str) -> str:
-    try:
-        error = json.loads(body)["error"]
-        body = error if isinstance(error, str) else error["message"]
-    except (ValueError, KeyError, TypeError):
-        pass
-    return one_line(body)[:300].rstrip(".") + "."
+def _without_system_role(messages: Sequence[Message | PictureMessage]) -> list[Message | PictureMessage]:
+    """The instructions open the user's first message."""
+    opening = "\n\n".join(str(each["content"]) for each in messages[:2])
+    return [Message(role="user", content=opening), *messages[2:]]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from native_host.errors import SidelightError
-from native_host.llm.client import list_models
 from native_host.llm.messages import Endpoint
+from native_host.llm.served_models import list_models
 
 USUAL_PORTS = {
     11434: "Ollama",

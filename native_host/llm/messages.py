@@ -28,6 +28,11 @@ class Endpoint:
     """How the names of the settings that point here begin, for messages."""
 
 
+def names_cloud_model(name: str) -> bool:
+    """Ollama passes what these are asked on to its own servers."""
+    return "cloud" in name.lower()
+
+
 @dataclass(frozen=True, slots=True)
 class Exchange:
     """What passes between another program and the server, beside the text."""

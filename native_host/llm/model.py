@@ -63,6 +63,8 @@ class Model:
                     stream_chat(endpoint, settings, messages, schema=schema, exchange=exchange)
                 ) as events:
                     async for event in events:
+                        if isinstance(event, Progress) and event.stage == "loading":
+                            uncached = 0  # the wait then says nothing of how fast it reads
                         if reading and not (reading := isinstance(event, Progress)) and settings.url:
                             speed.note_reading(settings, uncached, time.perf_counter() - start)
                         yield event
