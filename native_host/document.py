@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from native_host.block_links import links_in
 from native_host.page_ranges import name_pages
+from native_host.source_names import safe_stem
 from ocr.blocks import UNREAD_FORMULA, Block, Page
 from ocr.text import one_line
 
@@ -41,6 +42,8 @@ class Document:
     """Nothing of it may reach the disk."""
     fingerprint: str = ""
     """Of a PDF or picture: the hash of its bytes, under which its pages are cached."""
+    final_url: str = ""
+    """Where its address led, after redirects."""
 
     @property
     def links(self) -> tuple[Link, ...]:
@@ -78,8 +81,7 @@ class Document:
     @property
     def markdown_name(self) -> str:
         """A file name, without its suffix, that is safe on every system."""
-        stem = re.sub(r"\.[a-zA-Z]\w{1,7}$", "", file_name(self.source))
-        return re.sub(r"[^\w .()-]", "_", stem)[:60].strip(" .") or "source"
+        return safe_stem(re.sub(r"\.[a-zA-Z]\w{1,7}$", "", file_name(self.source))) or "source"
 
 
 def to_markdown(blocks: Iterable[Block], *, everything: bool = False) -> str:

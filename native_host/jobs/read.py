@@ -90,7 +90,7 @@ class Shelf:
         file = PagedFile(f"{content} {options.password}", source.data, options.password, is_picture(source))
         cache_key = f"{content} {engine} {languages} {page_models.identity(engine, settings)}"
         cache = PageCache(cache_key, settings.cache.max_megabytes * 10**6 * (options.use_cache and options.cache_pages))
-        reading = PdfReading(source.name, file, options, languages, self.reader.workers, cache)
+        reading = PdfReading(source, file, options, languages, self.reader.workers, cache)
         await reading.open()
         return reading
 
@@ -101,7 +101,7 @@ def is_never_kept(source: Source, settings: Settings) -> bool:
 
 
 def _read_markup(source: Source, options: ReadOptions) -> Document:
-    document = replace(read_markup(source), private=not options.use_cache)
+    document = replace(read_markup(source), private=not options.use_cache, final_url=source.base_url)
     published = document.published or iso_date(source.published)
     return replace(document, published=published, trouble=f"{document.trouble} {source.notice}".strip())
 

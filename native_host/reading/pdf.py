@@ -14,7 +14,7 @@ from native_host.document import Document
 from native_host.errors import PdfFailedError
 from native_host.page_ranges import numbers_in
 from native_host.reading.workers import PagedFile, WorkerLostError, Workers
-from native_host.source import ReadOptions
+from native_host.source import ReadOptions, Source
 from native_host.store.page_cache import PageCache
 from ocr.blocks import Page
 from ocr.geometry import Box
@@ -38,10 +38,11 @@ class Facts:
 
 class PdfReading:
     def __init__(
-        self, name: str, file: PagedFile, options: ReadOptions, languages: str, workers: Workers, cache: PageCache
+        self, source: Source, file: PagedFile, options: ReadOptions, languages: str, workers: Workers, cache: PageCache
     ) -> None:
         self.file, self.engine, self.workers = file, options.engine, workers
-        self._name, self._ranges, self._languages, self._cache = name, options.pages, languages, cache
+        self._name, self._final_url = source.name, source.base_url
+        self._ranges, self._languages, self._cache = options.pages, languages, cache
         self.facts = Facts("", 0, damaged=False, locked=False)
         self.numbers: list[int] = []
         self.finished: dict[int, Page] = {}
@@ -73,11 +74,10 @@ class PdfReading:
             pending = tuple(number for number in self.numbers if not self._best(number))
             blocks = tuple(block for page in pages for block in page.blocks)
             damage = "The PDF is damaged or cut off, so parts may be missing." * self.facts.damaged
-            trouble = f"{damage} {self._setback}".strip()
+            trouble = " ".join(filter(None, (damage, self._setback, self._cache.trouble)))
             document = Document(self._name, self.facts.title, blocks, pages, trouble=trouble, pending=pending)
-            self._document = replace(
-                document, private=self._private or self.facts.locked, fingerprint=self._cache.fingerprint
-            )
+            private, fingerprint = self._private or self.facts.locked, self._cache.fingerprint
+            self._document = replace(document, private=private, fingerprint=fingerprint, final_url=self._final_url)
         return self._document
 
     def settled(self, numbers: Sequence[int]) -> tuple[Page, ...]:

@@ -6,15 +6,18 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from native_host import paths
 from native_host.errors import DamagedStoreError, NewerStoreError, StoreError
+from native_host.store.failures import FAILURES, NonsenseError, explained, is_damage
 from native_host.store.migrations import MIGRATIONS
 
 Result = TypeVar("Result")
 _SECONDS_TO_WAIT_FOR_LOCK = 60  # a deletion from a full library holds it while the file is rewritten
+_CREDIBLE_FORMATS = range(1000)
 # One thread, so that a process's changes happen in the order in which they were asked for.
 _THREAD = ThreadPoolExecutor(1, "database")
 
@@ -45,8 +48,23 @@ def scrub() -> None:
         database.execute("VACUUM")
 
 
+def check() -> None:
+    """Reads the whole file, and sets it aside if it is damaged."""
+    with reading() as database:
+        if database.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+            raise NonsenseError
+
+
 def set_aside_files() -> list[Path]:
     return sorted(paths.home().glob(f"{paths.database_file().name}.damaged-*"))
+
+
+def damage_notice() -> str:
+    """Empty if no file was ever set aside."""
+    aside = set_aside_files()
+    return (
+        f"The history and library were damaged, and start afresh. The old file is kept as {aside[-1]}." if aside else ""
+    )
 
 
 @contextmanager
@@ -61,17 +79,14 @@ def _connection(*, create: bool) -> Iterator[sqlite3.Connection]:
         name = ":memory:" if inode is None else file
         with closing(sqlite3.connect(name, _SECONDS_TO_WAIT_FOR_LOCK, isolation_level=None)) as database:
             database.row_factory = sqlite3.Row
+            database.text_factory = partial(str, encoding="utf-8", errors="replace")  # a bad byte costs one letter
             database.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
             _migrate(database)
             yield database
-    except (sqlite3.Error, OSError) as error:
-        kind = getattr(error, "sqlite_errorname", "")
-        if kind.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+    except FAILURES as error:
+        if is_damage(error):
             _set_aside(file, inode)
-        if kind.startswith("SQLITE_BUSY"):
-            raise StoreError(f"Cannot use {file}: another program keeps it locked. Try again later.") from error
-        reason = getattr(error, "strerror", None) or error
-        raise StoreError(f"Cannot use {file}: {reason}. Check its permissions and the free disk space.") from error
+        raise StoreError(explained(file, error)) from error
 
 
 def _migrate(database: sqlite3.Connection) -> None:
@@ -89,6 +104,8 @@ def _migrate(database: sqlite3.Connection) -> None:
 
 def _version(database: sqlite3.Connection) -> int:
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
+    if version not in _CREDIBLE_FORMATS:
+        raise NonsenseError
     if version > len(MIGRATIONS):
         raise NewerStoreError(
             f"{paths.database_file()} was written by a newer Sidelight (format {version}; this one reads up to "
@@ -98,9 +115,12 @@ def _version(database: sqlite3.Connection) -> int:
 
 
 def _set_aside(file: Path, inode: int | None) -> None:
-    aside = Path(f"{file}.damaged-{time.time_ns()}")
-    with suppress(OSError):
-        if file.stat().st_ino == inode:  # or another process has begun a new file already
-            file.rename(aside)
-            message = f"The history and library were damaged, and start afresh. The old file is kept as {aside}."
-            raise DamagedStoreError(message)
+    from filelock import FileLock  # slow to load, and rarely needed
+
+    try:
+        with FileLock(paths.home() / "history.lock"), suppress(FileNotFoundError):
+            if file.stat().st_ino == inode:  # or another process was first, and has begun a new file
+                file.rename(f"{file}.damaged-{time.time_ns()}")
+    except OSError as error:
+        raise StoreError(f"{file} is damaged, and cannot be set aside: {error.strerror}. Move it yourself.") from error
+    raise DamagedStoreError(damage_notice())

@@ -45,4 +45,5 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         """CREATE VIRTUAL TABLE passage_terms USING fts5 (terms, tokenize = "ascii tokenchars '.,'")""",
         "CREATE VIRTUAL TABLE vocabulary USING fts5vocab (passage_terms, row)",
     ),
+    ("CREATE TABLE redirects (address TEXT NOT NULL, host TEXT NOT NULL, PRIMARY KEY (address, host))",),
 )

@@ -1,6 +1,5 @@
 """Finished pages of PDFs and pictures, in SQLite. Reading works without it, so its failures stop nothing."""
 
-import logging
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
@@ -11,6 +10,8 @@ from pathlib import Path
 
 import ocr
 from native_host import paths
+from native_host.store.checksums import if_intact, with_checksum
+from native_host.store.failures import FAILURES, explained, is_damage
 
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
@@ -18,10 +19,8 @@ CREATE TABLE IF NOT EXISTS documents (key TEXT PRIMARY KEY, used REAL NOT NULL);
 CREATE TABLE IF NOT EXISTS parts (
     key TEXT REFERENCES documents ON DELETE CASCADE, number INTEGER, data BLOB NOT NULL, PRIMARY KEY (key, number)
 );
-PRAGMA foreign_keys = ON;
-PRAGMA secure_delete = ON;
-PRAGMA synchronous = OFF;
 """
+_OPTIONS = "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = OFF"
 _SIZE = (
     "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
 )
@@ -37,12 +36,15 @@ class PageCache:
         self._key = f"{_reader_version()} {key}"
         self._max_bytes = max_bytes
         self._was_cached = False
+        self.trouble = ""
+        """Why some pages were not kept, for the user."""
 
     def load(self) -> dict[int, bytes]:
         parts: dict[int, bytes] = {}
         if self._max_bytes and paths.cache_file().exists():
-            with _tolerating_failure(), _database() as database:
-                parts = dict(database.execute("SELECT number, data FROM parts WHERE key = ?", [self._key]))
+            with suppress(*FAILURES), _database(create=False) as database:
+                rows = database.execute("SELECT number, data FROM parts WHERE key = ?", [self._key]).fetchall()
+                parts = {number: data for number, stored in rows if (data := if_intact(stored)) is not None}
                 self._was_cached = self._touch(database)
         return parts
 
@@ -50,15 +52,22 @@ class PageCache:
         """Once the document has been deleted or has given way, a reading still under way does not bring it back."""
         if not self._max_bytes:
             return
-        with _tolerating_failure(), _database() as database:
+        try:
+            self._store(parts)
+        except FAILURES as error:
+            self.trouble = f"Not all pages were kept for next time. {explained(paths.cache_file(), error)}"
+
+    def _store(self, parts: dict[int, bytes]) -> None:
+        with _database() as database:
             if not self._touch(database):
                 if self._was_cached:
                     return
                 database.execute("INSERT INTO documents VALUES (?, ?)", [self._key, time.time()])
-            database.executemany("REPLACE INTO parts VALUES (?, ?, ?)", [(self._key, *part) for part in parts.items()])
+            rows = [(self._key, number, with_checksum(data)) for number, data in parts.items()]
+            database.executemany("REPLACE INTO parts VALUES (?, ?, ?)", rows)
             while database.execute(_SIZE).fetchone()[0] > self._max_bytes and database.execute(_DROP_OLDEST).rowcount:
                 pass
-            self._was_cached = True
+        self._was_cached = True
 
     def _touch(self, database: sqlite3.Connection) -> bool:
         return bool(database.execute("UPDATE documents SET used = ? WHERE key = ?", [time.time(), self._key]).rowcount)
@@ -74,33 +83,31 @@ def forget(fingerprints: Iterable[str]) -> None:
                 if database.executemany("DELETE FROM documents WHERE instr(key, ?)", wanted).rowcount:
                     database.commit()
                     database.execute("VACUUM")
-        except sqlite3.Error:
+        except FAILURES:
             clear()
 
 
 def clear() -> None:
     for file in paths.home().glob(f"{paths.cache_file().name}*"):
-        file.unlink()
+        file.unlink(missing_ok=True)
 
 
 @contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
-    paths.home().mkdir(parents=True, exist_ok=True, mode=0o700)
-    paths.cache_file().touch(0o600)
-    with closing(sqlite3.connect(paths.cache_file())) as database, database:
-        database.executescript(_SCHEMA)
-        yield database
-
-
-@contextmanager
-def _tolerating_failure() -> Iterator[None]:
+def _database(*, create: bool = True) -> Iterator[sqlite3.Connection]:
+    if create:
+        paths.home().mkdir(parents=True, exist_ok=True, mode=0o700)
+        paths.cache_file().touch(0o600)
     try:
-        yield
-    except (sqlite3.Error, OSError) as error:
-        logging.getLogger(__name__).warning("The cache %s cannot be used: %s", paths.cache_file(), error)
-        if getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+        with closing(sqlite3.connect(paths.cache_file())) as database, database:
+            database.executescript(_OPTIONS)
+            if create:
+                database.executescript(_SCHEMA)
+            yield database
+    except FAILURES as error:
+        if is_damage(error):
             with suppress(OSError):
                 paths.cache_file().replace(_damaged_file())
+        raise
 
 
 def _damaged_file() -> Path:

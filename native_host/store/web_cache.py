@@ -1,14 +1,18 @@
 """Fetched pages and robots.txt files, kept for a while. Fetching works without it, so its failures stop nothing."""
 
-import shutil
+import logging
+import os
 import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 from native_host import paths
+from native_host.errors import as_reported
+from native_host.store.checksums import if_intact, with_checksum
 
 
 class WebCache:
@@ -21,18 +25,28 @@ class WebCache:
     def load(self, key: str) -> bytes | None:
         with suppress(OSError):
             if self._max_bytes and self._is_fresh((file := self._file(key)).stat().st_mtime):
-                return file.read_bytes()
+                return if_intact(file.read_bytes())
         return None
 
     def store(self, key: str, data: bytes) -> None:
-        with suppress(OSError):
-            if self._seconds and len(data) < self._max_bytes:
-                for folder in (paths.home(), _folder()):
-                    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-                with tempfile.NamedTemporaryFile(dir=_folder(), delete=False) as draft:  # for its owner alone
-                    draft.write(data)
-                Path(draft.name).replace(self._file(key))
+        if self._seconds and len(data) < self._max_bytes:
+            try:
+                with paths.naming(_folder()), suppress(FileNotFoundError):  # the cache was cleared meanwhile
+                    self._write(key, with_checksum(data))
+            except OSError as error:
+                _warn_once(f"Fetched pages are not kept for next time. {as_reported(error)}")
         self._prune()
+
+    def _write(self, key: str, data: bytes) -> None:
+        for folder in (paths.home(), _folder()):
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        handle, name = tempfile.mkstemp(dir=_folder())  # for its owner alone
+        try:
+            with os.fdopen(handle, "wb") as draft:
+                draft.write(data)
+            Path(name).replace(self._file(key))
+        finally:
+            Path(name).unlink(missing_ok=True)
 
     def _prune(self) -> None:
         entries = []
@@ -80,8 +94,15 @@ def forget(addresses: Iterable[str]) -> None:
 
 
 def clear() -> None:
-    with suppress(FileNotFoundError):
-        shutil.rmtree(_folder())
+    for file in _folder().glob("*"):
+        file.unlink(missing_ok=True)
+    with suppress(OSError):  # another host may have stored a page since
+        _folder().rmdir()
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger(__name__).warning(message)
 
 
 def _folder() -> Path:

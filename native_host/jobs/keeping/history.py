@@ -10,7 +10,7 @@ from native_host.errors import BadRequestError, StoreError
 from native_host.jobs.keeping.recording import abandon
 from native_host.jobs.read import clear_caches
 from native_host.source_names import address_of, is_on, site_named
-from native_host.store import conversations, database, library, page_cache, web_cache
+from native_host.store import conversations, database, library, page_cache, redirects, web_cache
 from native_host.store.records import Conversation
 from ocr.text import clean
 
@@ -102,7 +102,8 @@ async def delete_site(name: str) -> Deleted:
     def delete(connection: Connection) -> int:
         known = conversations.addresses(connection) | {each.address for each in library.entries(connection)}
         web_cache.forget(sites)
-        return _delete_pages(connection, {address for address in known if is_on(address, sites)})
+        own = {address for address in known if is_on(address, sites)}
+        return _delete_pages(connection, own | redirects.leading_to(connection, sites))
 
     abandon(lambda recording: any(is_on(address, sites) for address in recording.addresses))
     return await database.in_background(partial(_delete, delete))
@@ -133,6 +134,7 @@ def _delete(delete: Callable[[Connection], int]) -> Deleted:
     with database.writing(create=False) as connection:
         before = conversations.count(connection)
         documents = delete(connection)
+        redirects.drop_unused(connection)
         library.purge_index(connection)
         gone = before - conversations.count(connection)
     notices = [

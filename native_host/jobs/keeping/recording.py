@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
+from native_host import paths
 from native_host.document import Document
 from native_host.errors import DamagedStoreError, as_reported
 from native_host.jobs.keeping.shelving import shelve
@@ -16,7 +17,7 @@ from native_host.jobs.keeping.transcript import Transcript
 from native_host.jobs.subject import Subject
 from native_host.settings import Settings
 from native_host.source_names import address_of, is_on
-from native_host.store import conversations, database
+from native_host.store import conversations, database, redirects
 from native_host.store.records import Scope, TurnRecord, TurnSource
 from ocr.text import clean, one_line
 
@@ -72,7 +73,8 @@ class Recording:
 
     @property
     def addresses(self) -> set[str]:
-        return {address_of(name) for name in [self.address, *(each.source for each in self._documents())] if name}
+        names = [name for each in self._documents() for name in (each.source, each.final_url)]
+        return {address_of(name) for name in [self.address, *names] if name}
 
     def _documents(self) -> list[Document]:
         if self.subject:
@@ -122,8 +124,12 @@ class Recording:
         address, title = address_of(self.address), one_line(self.title)
         if self.scope == "page" and documents and address in ("", turn.sources[0].address):
             address, title = turn.sources[0].address, turn.sources[0].title
+        if not paths.database_file().exists():  # whatever met the damage may have had nobody to tell
+            self.trouble = database.damage_notice()
         with database.writing() as connection:
             conversations.add_turn(connection, self.conversation, address, title, turn)
+            for document in documents:
+                redirects.note(connection, document)
 
 
 def abandon(is_deleted: Callable[[Recording], bool]) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from itertools import groupby
@@ -12,10 +13,11 @@ from native_host.retrieval.passages import Passage, split_passages
 from native_host.retrieval.words import terms, terms_version
 from native_host.settings import LibrarySettings
 from native_host.source_names import address_of
-from native_host.store import database, library, page_cache
+from native_host.store import database, library, page_cache, redirects
 from native_host.store.records import Excerpt
 
 _DOCUMENTS_REINDEXED_AT_ONCE = 50  # other processes get their turn in between
+_SHARE_LEFT_AFTER_GIVING_WAY = 0.9  # the file is then rewritten, which is too slow to do for each new document
 
 
 def shelve(document: Document, settings: LibrarySettings) -> None:
@@ -33,9 +35,25 @@ def shelve(document: Document, settings: LibrarySettings) -> None:
             library.put(connection, *new)
         else:
             raise StoreError(f"“{document.title}” is larger than library.max_megabytes.")
-        library.delete(connection, library.beyond(connection, max_bytes))
+        redirects.note(connection, document)
+        is_full = bool(library.beyond(connection, max_bytes))
     if old and not is_same_file:  # nothing would lead a later deletion to these pages
         page_cache.forget([old.fingerprint])
+    if is_full:
+        _make_room(int(max_bytes * _SHARE_LEFT_AFTER_GIVING_WAY), address)
+
+
+def _make_room(max_bytes: int, newest: str) -> None:
+    """The oldest documents go, and leave no trace."""
+    with database.writing() as connection:
+        oldest = set(library.beyond(connection, max_bytes)) - {newest}
+        fingerprints = [each.fingerprint for each in library.entries(connection) if each.address in oldest]
+        library.delete(connection, oldest)
+        redirects.drop_unused(connection)
+        library.purge_index(connection)
+    page_cache.forget(fingerprints)
+    with suppress(StoreError):  # the new document is kept, and the next deletion rewrites the file
+        database.scrub()
 
 
 def refresh_index() -> None:
