@@ -3,6 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from urllib.parse import quote, unquote
 
 import aiohttp
 from yarl import URL
@@ -18,6 +19,8 @@ _READABLE = re.compile(
     r"text/(?!event-stream|css|javascript).+|image/(?!svg).+|\w+/octet-stream"
     r"|application/(?:(?:x-)?pdf|(?:x-|force-)download|(?:\w+\+)?(?:xml|json))"
 )
+_ORIGIN = re.compile(r"^(?:https?:)?//[^/]*", re.IGNORECASE)
+_KEPT_IN_ADDRESSES = "%/?:@!$&'()*+,;=[]"
 _NEVER_READABLE = ("audio/", "video/")
 _LONGEST_TEXT = 5 * 2**20  # parsing cannot be cancelled, so it has to be short
 _PATIENT = aiohttp.ClientTimeout(total=600, connect=15, sock_read=30)
@@ -46,10 +49,15 @@ async def fetch(
     url: str, session: aiohttp.ClientSession, guard: Guard, limits: Limits, permission: Permission
 ) -> Source:
     """`permission` is asked before each request, redirects too."""
+    written = url
 
     async def ask(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+        nonlocal written
         await permission(request.url)
-        return await send(request)
+        request.url = _spelled_as(written, request.url)
+        response = await send(request)
+        written = response.headers.get("Location", "")
+        return response
 
     steps = (ask, preparing(guard))
     async with session.get(url, max_redirects=limits.redirects + 1, middlewares=steps) as response:
@@ -62,3 +70,16 @@ async def fetch(
             raise UnsupportedSourceError("The address leads to an archive, which is read only if you type it.")
         storable = "no-store" not in response.headers.get("Cache-Control", "").lower()
         return Source(url, data, kind, response.charset, base_url=str(response.real_url), storable=storable)
+
+
+def _spelled_as(written: str, url: URL) -> URL:
+    """yarl rewrites escapes such as `%2f` and `%7E`, which breaks a signed link. A browser leaves them as they are."""
+    path, _, query = quote(written.partition("#")[0].strip(), _KEPT_IN_ADDRESSES, errors="surrogateescape").partition(
+        "?"
+    )
+    path = _ORIGIN.sub("", path)
+    # Only the spelling may differ from the address that was checked. A relative path, for one, is yarl's to resolve.
+    if not path.startswith("/") or unquote(path) != unquote(url.raw_path):
+        path = url.raw_path
+    query = query or url.raw_query_string
+    return URL.build(scheme=url.scheme, authority=url.raw_authority, path=path, query_string=query, encoded=True)

@@ -1,5 +1,7 @@
 """Jina Reader, which fetches and renders a page on its own servers."""
 
+from dataclasses import replace
+
 import msgspec
 from yarl import URL
 
@@ -7,9 +9,16 @@ from native_host.errors import FetchError, PrivateAddressError
 from native_host.settings import FetchSettings
 from native_host.source import Source
 from native_host.web.guard import Guard
-from native_host.web.replies import naming_failures, read_whole
+from native_host.web.replies import naming_failures, read_up_to, read_whole
 from native_host.web.web_session import service_session
+from ocr.text import one_line
 
+_LONGEST_ERROR = 2**16
+# Jina gives these warnings with a short page, as a success.
+_DOUBTS = {
+    "requiring CAPTCHA": "Jina Reader may have been shown a CAPTCHA in place of the page.",
+    "not yet fully loaded": "Jina Reader may have read the page before it had loaded.",
+}
 _REMEDIES = {
     401: "Check `fetch.jina_api_key`.",
     402: "The balance of `fetch.jina_api_key` is used up.",
@@ -27,6 +36,10 @@ class _Page(msgspec.Struct, rename="camel"):
 
 class _Reply(msgspec.Struct):
     data: _Page
+
+
+class _Failure(msgspec.Struct):
+    message: str
 
 
 async def may_see(url: str, settings: FetchSettings) -> bool:
@@ -49,7 +62,8 @@ async def read(url: str, settings: FetchSettings, seconds: float, limit: int) ->
         ):
             if response.status != 200:
                 remedy = _REMEDIES.get(response.status, "Try the page in the browser.")
-                raise FetchError(f"Jina Reader answered {response.status} {response.reason}. {remedy}")
+                reason = _reason(await read_up_to(response, _LONGEST_ERROR)) or response.reason
+                raise FetchError(f"Jina Reader answered {response.status}: {reason}. {remedy}")
             body = await read_whole(response, limit)
     try:
         page = msgspec.json.decode(body, type=_Reply).data
@@ -57,6 +71,15 @@ async def read(url: str, settings: FetchSettings, seconds: float, limit: int) ->
         raise FetchError("The reply from `fetch.jina_url` is not Jina Reader's. Check the address.") from error
     if page.warning and "returned error" in page.warning:  # the site's error page comes as a success
         raise FetchError(f"Jina Reader could not read the page: {page.warning}")
-    heading = f"# {' '.join(page.title.split())}\n\n" if page.title and page.content.strip() else ""
+    heading = f"# {one_line(page.title)}\n\n" if page.title and page.content.strip() else ""
     data = (heading + page.content).encode()
-    return Source(url, data, "text/markdown", "utf-8", page.url or url, published=page.published_time or "")
+    notice = " ".join(doubt for cue, doubt in _DOUBTS.items() if cue in (page.warning or ""))
+    source = Source(url, data, "text/markdown", "utf-8", page.url or url, published=page.published_time or "")
+    return replace(source, notice=notice, storable=not notice)
+
+
+def _reason(body: bytes) -> str:
+    try:
+        return one_line(msgspec.json.decode(body, type=_Failure).message)[:300].rstrip(".")
+    except msgspec.MsgspecError:
+        return ""

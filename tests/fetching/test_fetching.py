@@ -56,6 +56,14 @@ def test_text_has_a_lower_limit_whatever_it_is_called(web):
         fetched("http://a.test/long")
 
 
+def test_a_signed_link_is_sent_as_it_was_written_after_a_redirect_too(web):
+    signed = "/a%2fb%7E%3a?sig=x%2f%7E%3d+y"
+    web.redirect("/start?k=%2f", f"http://B.test{signed}#top")
+    web.redirect(signed, "../up/./é?sig=%2f z".encode().decode("latin-1"))
+    web.add("/up/%C3%A9?sig=%2f%20z", page())
+    assert "dance" in text_of("http://a.test/x/../start?k=%2f")
+
+
 def test_a_slow_site_times_out(web):
     configure(timeout_seconds=0.2)
     web.handlers["/bees"] = hang
@@ -170,6 +178,7 @@ def test_jina_reads_public_pages_and_hears_of_no_others(jina, web, intranet, int
     [
         (({}, 401), "jina_api_key"),
         (({}, 429), "rate limit"),
+        (({"data": None, "code": 451, "message": "Access to a.test is blocked"}, 451), "451: Access to a.test is"),
         (("<html>",), "is not Jina Reader's"),
         (({"data": {"content": "Gone", "warning": "Target URL returned error 404: Not Found"}},), "404"),
         (({"data": {"title": "Blank", "content": ""}},), "empty"),
@@ -179,6 +188,13 @@ def test_jinas_failures_are_named(reply, message, jina):
     jina.reply = reply
     with pytest.raises(SidelightError, match=message):
         fetched(BEES)
+
+
+def test_a_captcha_that_jina_met_is_pointed_out_and_not_cached(jina):
+    configure(cache_minutes=5)
+    jina.reply = ({"data": {"content": "One moment.", "warning": "This page maybe requiring CAPTCHA, please"}},)
+    assert all("CAPTCHA" in fetched(BEES).notice for _ in range(2))
+    assert len(jina.urls) == 2
 
 
 @pytest.mark.parametrize(
