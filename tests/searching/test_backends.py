@@ -129,7 +129,7 @@ def test_searxng_gets_the_settings_and_gives_dates(searxng):
         (("Forbidden", 403), "search_misconfigured", "search.formats"),
         (({"error": "Invalid value"}, 400), "search_misconfigured", "HTTP 400"),
         (("<html>A router</html>", 200), "search_misconfigured", "search.searxng_url"),
-        (({"results": [1]}, 200), "search_misconfigured", "search.searxng_url"),
+        (({"results": 1}, 200), "search_misconfigured", "search.searxng_url"),
         (("Too Many Requests", 429), "search_blocked", "limiter"),
         ((searxng_reply([], [["google", "Suspended: CAPTCHA"]]), 200), "search_blocked", "google: Suspended"),
         ((searxng_reply([], [["bing", "timeout"]]), 200), "search_failed", "bing: timeout"),
@@ -144,6 +144,11 @@ def test_searxng_failures_are_told_apart_and_nothing_else_is_asked(searxng, duck
     assert words in str(error)
     assert "secret" not in str(error)
     assert not duckduckgo.requests
+
+
+def test_one_malformed_searxng_result_does_not_cost_the_others(searxng):
+    searxng.replies = [(searxng_reply([None, "text", {"url": None}, {"url": BEES[0], "title": "Bees"}]), 200)]
+    assert ask().hits == (Hit(BEES[0], "Bees"),)
 
 
 def test_listed_back_ends_are_asked_in_order(searxng, duckduckgo):

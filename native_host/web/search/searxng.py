@@ -47,7 +47,7 @@ async def search(query: Query, settings: Settings) -> list[Hit]:
         raise SearchSetupError(f"{name} {remedy}")
     try:
         reply = json.loads(body)
-        hits = tidy(map(_hit, reply["results"]))
+        hits = tidy(_hit(each) for each in reply["results"] if isinstance(each, dict))
         failures = one_line(", ".join(f"{each[0]}: {each[1]}" for each in reply.get("unresponsive_engines") or ()))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise SearchSetupError(f"{name} did not answer with search results. Check search.searxng_url.") from error
