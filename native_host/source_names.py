@@ -1,6 +1,7 @@
-"""The name under which a source is stored, and the sites that it belongs to."""
+"""The names under which a source is stored or saved, and the sites that it belongs to."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,14 @@ _LOGIN = re.compile(r"(?<=://)[^/?#]*@")
 _ORIGIN = re.compile(r"^(https?://[^/?]+)/?", re.IGNORECASE)
 # A browser shows a site's own content under these too.
 _WRAPPER = re.compile(r"^(?:blob|view-source|filesystem):", re.IGNORECASE)
+_WINDOWS_DEVICE = re.compile(r"^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?= *(?:\.|$))", re.IGNORECASE)
+_LONGEST_STEM = 60  # at four bytes each, under the 255 that file systems allow
+
+
+def safe_stem(name: str) -> str:
+    """A file name, less its suffix, that every system takes and is neither hidden nor an option. May be empty."""
+    kept = (each if each in " .()-" or unicodedata.category(each)[0] in "LMN" else "_" for each in name)
+    return _WINDOWS_DEVICE.sub(r"\g<0>_", "".join(kept)[:_LONGEST_STEM].strip(" .-"))
 
 
 def address_of(name: str) -> str:

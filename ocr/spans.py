@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
-from ocr.text import escape_inline, one_line
+from ocr.inert import inert_fence, inert_latex
+from ocr.text import clean, escape_inline, one_line
 
 
 class Span(NamedTuple):
@@ -21,9 +22,11 @@ def plain_text(spans: Iterable[Span]) -> str:
 
 
 def markdown_text(spans: Iterable[Span]) -> str:
-    markdown = ""
-    for link, linked in groupby(_formulas_apart(spans), lambda span: span.link):
-        text = "".join(_styled(*run) for run in _runs(linked))
+    # Cleaned first: an invisible character could hold two marks apart, and U+1FEF turns into a backtick.
+    markdown, cleaned = "", list(_formulas_apart(span._replace(text=clean(span.text)) for span in spans))
+    has_formula = any(span.style == "formula" for span in cleaned)
+    for link, linked in groupby(cleaned, lambda span: span.link or None):
+        text = "".join(_styled(*run, beside_formula=has_formula) for run in _runs(linked))
         if link and (label := text.strip()):
             text = text.replace(label, f"[{label}]({quote(link, safe=':/?#&=%+,;@!~*')})", 1)
             if markdown.endswith("!") and text.startswith("["):  # or the link would become a remote image
@@ -32,14 +35,9 @@ def markdown_text(spans: Iterable[Span]) -> str:
     return one_line(markdown)
 
 
-def inert_latex(latex: str) -> str:
-    """The same formula, spaced so that a viewer without maths support finds no tag or link in it."""
-    return re.sub(r"<(?=[a-zA-Z/!?])|\](?=\()", r"\g<0> ", latex)
-
-
 def code_markdown(code: str, language: str = "") -> str:
     fence = _fence_for(code, 3)
-    return f"{fence}{language}\n{code}\n{fence}"
+    return f"{inert_fence(fence + language)}\n{code}\n{fence}"
 
 
 def _formulas_apart(spans: Iterable[Span]) -> Iterator[Span]:
@@ -68,8 +66,13 @@ def _marked(text: str, style: str) -> str:
     return text.replace(core, f"{mark}{core}{mark}", 1) if mark and core else text
 
 
-def _styled(text: str, style: str) -> str:
-    if style == "code" and (code := text.strip()):
+def _stays_code(code: str, beside_formula: bool) -> bool:
+    """In some viewers a formula's backtick or dollar, or a table's pipe, ends code early. Then it is set as text."""
+    return not (beside_formula or "\\|" in code) or inert_latex(code) == code
+
+
+def _styled(text: str, style: str, *, beside_formula: bool) -> str:
+    if style == "code" and (code := text.strip()) and _stays_code(code, beside_formula):
         fence, pad = _fence_for(code, 1), " " * ("`" in code)
         return text.replace(code, f"{fence}{pad}{code}{pad}{fence}", 1)
     return _marked(inert_latex(text) if style == "formula" else escape_inline(text), style)

@@ -103,7 +103,16 @@ def save_markdown(markdown: str, stem: str, folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     content = f"{markdown}\n".encode()
     candidates = (folder / f"{stem}{f'-{n}' if n > 1 else ''}.md" for n in count(1))
-    path = next(each for each in candidates if not each.exists() or each.read_bytes() == content)
-    if not path.exists():
-        path.write_bytes(content)
-    return path
+    return next(path for path in candidates if _put(content, path))
+
+
+def _put(content: bytes, path: Path) -> bool:
+    """False if something else has that name, even a link that leads nowhere."""
+    if path.is_dir():
+        return False
+    try:
+        with path.open("xb") as file:
+            file.write(content)
+    except FileExistsError:
+        return path.is_file() and path.read_bytes() == content
+    return True

@@ -22,6 +22,7 @@ from native_host.jobs.events import (
 )
 from native_host.jobs.read import Opened
 from native_host.markdown import FORMULA
+from native_host.messaging.pasting import safe_to_paste
 from native_host.messaging.rendering import citation_mark, render_answer, render_quote, unsupported_mark, without_marks
 from native_host.page_ranges import name_pages
 from native_host.progress import Progress
@@ -147,7 +148,7 @@ class _Answer:
         return {
             "type": "text",
             "html": render_answer(self._marked),
-            "text": without_marks(self._marked),
+            "text": safe_to_paste(without_marks(self._marked)),
             "citations": self._quotes,
             "unsupported": self._closest,
             "draft": self._draft,

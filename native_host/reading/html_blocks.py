@@ -10,7 +10,8 @@ from native_host.reading.links import absolute_url
 from native_host.reading.regions import Attributes, PlacedBlock, Region
 from native_host.reading.tables import area, cell_of, holds_data, table_rows
 from ocr.blocks import Block, BlockKind
-from ocr.spans import Span, code_markdown, inert_latex, markdown_text, plain_text
+from ocr.inert import inert_latex
+from ocr.spans import Span, code_markdown, markdown_text, plain_text
 from ocr.tables.writing import Cell, table_markdown, table_text
 from ocr.text import clean, escape_line_start
 

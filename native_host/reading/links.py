@@ -2,12 +2,15 @@
 
 from urllib.parse import urljoin
 
+from native_host.web.addresses import is_web_address
+
 
 def absolute_url(reference: str | None, base_url: str) -> str:
-    """The web address that a reference leads to; empty for a script, a mail link or a place in the same page."""
+    """Empty for a script, a mail link, a place in the same page, or a local file that a web page names."""
     reference = (reference or "#").strip()
     try:
         url = "" if reference.startswith("#") else urljoin(base_url, reference)
     except ValueError:
         return ""
-    return url if url.lower().startswith(("http://", "https://", "file://")) else ""
+    is_beside_a_file = url.lower().startswith("file://") and base_url.lower().startswith("file://")
+    return url if is_beside_a_file or is_web_address(url) else ""

@@ -6,12 +6,13 @@ from dataclasses import replace
 from statistics import median
 
 from ocr.blocks import UNREAD_FORMULA, Block, Region
+from ocr.inert import inert_latex
 from ocr.layout import markers
 from ocr.layout.paragraphs import Paragraph, is_contents_entry
 from ocr.layout.rows import Row, page_box, spelling
 from ocr.phrases import phrase, unread_regions
 from ocr.sheet import Word
-from ocr.spans import code_markdown, inert_latex
+from ocr.spans import code_markdown
 from ocr.text import clean, escape_line_start
 
 _DECIMAL_COUNTER = re.compile(r"\d{1,3}[.)] ")

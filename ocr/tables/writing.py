@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from html import escape
 
+from ocr.inert import inert_latex
 from ocr.spans import Span, markdown_text, plain_text
+from ocr.text import clean
 
 # Inside HTML a backslash escapes nothing, so what could open a formula is written as an entity.
 _FORMULA_MARKS = str.maketrans({"$": "&#36;", "\\": "&#92;"})
@@ -50,5 +52,5 @@ def _html_cell(cell: Cell) -> str:
 
 
 def _html_span(span: Span) -> Span:
-    html = escape(span.text, quote=False)
-    return span._replace(text=html) if span.style == "formula" else Span(html.translate(_FORMULA_MARKS))
+    html = escape(clean(span.text), quote=False)
+    return span._replace(text=inert_latex(html)) if span.style == "formula" else Span(html.translate(_FORMULA_MARKS))

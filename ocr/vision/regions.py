@@ -8,7 +8,7 @@ from html import escape
 
 from ocr.blocks import UNREAD_FORMULA, Block, Page, Region
 from ocr.geometry import Box
-from ocr.spans import inert_latex
+from ocr.inert import inert_latex
 from ocr.vision.doctags import content_of
 from ocr.vision.latex import is_echo, tidy
 from ocr.vision.otsl import table_rows
@@ -69,9 +69,9 @@ def _with_formulas(block: Block, formulas: Mapping[Box, str]) -> Block:
 
 
 def _for_markdown(latex: str, block: Block) -> str:
-    if block.kind != "table":
-        return inert_latex(latex)
-    return escape(latex, quote=False) if block.markdown.startswith("<") else inert_latex(latex).replace("|", "\\|")
+    if block.kind == "table" and block.markdown.startswith("<"):
+        return inert_latex(escape(latex, quote=False))
+    return inert_latex(latex).replace("|", "\\|") if block.kind == "table" else inert_latex(latex)
 
 
 def _filled(text: str, formulas: Sequence[str]) -> str:

@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from ocr.blocks import UNREAD_FORMULA, Block, Region
-from ocr.spans import Span, inert_latex, markdown_text, plain_text
+from ocr.inert import inert_latex
+from ocr.spans import Span, markdown_text, plain_text
 from ocr.tables.writing import Cell, table_markdown, table_text
 from ocr.text import escape_line_start
 from ocr.vision.latex import tidy, without_number

@@ -6,15 +6,13 @@ from datetime import datetime
 from urllib.parse import quote
 
 from native_host.markdown import FORMULA
+from native_host.source_names import safe_stem
 from native_host.store.records import Conversation, Quote, TurnRecord
 from native_host.web.addresses import is_web_address
+from ocr.inert import inert_markdown
 from ocr.text import clean, escape_inline, one_line
 
 _VERBATIM = re.compile(rf"{FORMULA.pattern}|(?P<ticks>`+).+?(?P=ticks)", re.DOTALL)
-# Every tag, link, image and link definition needs one of these pairs unbroken. Viewers differ on what is
-# code or a formula, so the pairs are broken there too, with a space.
-_ACTIVE_PAIR = re.compile(r"<(?=[A-Za-z/!?])|\](?=[(:])")
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d", re.IGNORECASE)
 
 
 def title_of(conversation: Conversation) -> str:
@@ -22,8 +20,8 @@ def title_of(conversation: Conversation) -> str:
 
 
 def file_name(conversation: Conversation) -> str:
-    stem = one_line(re.sub(r"[^\w()-]", " ", title_of(conversation)))[:60].strip(" -")
-    return f"{'conversation' if not stem or _WINDOWS_DEVICE.fullmatch(stem) else stem}.md"
+    words = one_line(re.sub(r"[!-'*-,./:-@]", " ", title_of(conversation)))
+    return f"{safe_stem(words) or 'conversation'}.md"
 
 
 def marked_answer(turn: TurnRecord) -> str:
@@ -84,4 +82,4 @@ def _inert(text: str, escaped: Callable[[str], str]) -> str:
     for match in _VERBATIM.finditer(text):
         result += escaped(text[position : match.start()]).replace("\\<", "&lt;") + match[0]
         position = match.end()
-    return _ACTIVE_PAIR.sub(r"\g<0> ", result + escaped(text[position:]).replace("\\<", "&lt;"))
+    return inert_markdown(result + escaped(text[position:]).replace("\\<", "&lt;"))

@@ -5,11 +5,9 @@ from urllib.parse import quote
 
 from native_host.jobs.results import Answer
 from native_host.jobs.searching.web_results import WebRecord
+from ocr.inert import without_pairs
 from ocr.text import one_line
 
-# Every link, image, definition and tag needs one of these pairs. A space parts them wherever they stand; a backslash
-# can itself be escaped, and some clients take `\[` for a formula.
-_ACTIVE_PAIR = re.compile(r"(?<=\])(?=[(:])|(?<=<)(?=[A-Za-z/!?])")
 # Clients draw some kinds of code block, such as diagrams, and those can hold images too.
 _CODE_LANGUAGE = re.compile(r"(?:```|~~~)[^\S\n]*(?=[A-Za-z])")
 _SOURCES = "\n\nSources:\n\n"
@@ -20,7 +18,7 @@ _IN_LINKS = "%/:?#@&=+,;~"
 
 def defused(text: str, after: str = "") -> str:
     """A page can talk a model into writing an image, which the client would fetch. `after` is what was sent so far."""
-    return _CODE_LANGUAGE.sub(r"\g<0>_", _ACTIVE_PAIR.sub(" ", after + text))[len(after) :]
+    return _CODE_LANGUAGE.sub(r"\g<0>_", without_pairs(after + text))[len(after) :]
 
 
 def proposal(query: str, trigger: str) -> str:
