@@ -48,5 +48,8 @@ class Box(NamedTuple):
     def holds_centre_of(self, other: "Box") -> bool:
         return self.left <= other.centre_x <= self.right and self.top <= other.centre_y <= self.bottom
 
+    def is_centred_in_any(self, boxes: Iterable["Box"]) -> bool:
+        return any(box.holds_centre_of(self) for box in boxes)
+
     def grown(self, margin: float) -> "Box":
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)

@@ -1,6 +1,7 @@
 """A printed page as lines of words, before its layout is known. Glyphs and scans both come to this."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ocr.geometry import Box
@@ -40,6 +41,9 @@ class Line:
     """Its equation number, without the brackets."""
     scanned: bool = False
 
+    def cut_to(self, words: tuple[Word, ...]) -> "Line":
+        return replace(self, words=words, box=Box.around(word.box for word in words))
+
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
@@ -56,3 +60,11 @@ class Sheet:
     """Every other path: the parts of charts and diagrams, and text drawn as outlines."""
     turn: float = 0
     """As `Page.turn`."""
+
+    @property
+    def characters(self) -> int:
+        return sum(len(word.text) for line in self.lines for word in line.words)
+
+
+def spaced_text(words: Iterable[Word]) -> str:
+    return "".join(" " * (not word.joined) + word.text for word in words).strip()

@@ -22,9 +22,7 @@ def visible_glyphs(drawing: Drawing) -> list[Glyph]:
 def visible_white_rules(drawing: Drawing) -> list[Box]:
     shades = sorted(drawing.shades, key=lambda box: -box.area)[:_MOST_COVERS] if drawing.white_rules else []
     shades = [shade.grown(_GRID_LINE) for shade in shades]
-    return [
-        rule for rule in drawing.white_rules[: 5 * _MOST_COVERS] if any(shade.holds_centre_of(rule) for shade in shades)
-    ]
+    return [rule for rule in drawing.white_rules[: 5 * _MOST_COVERS] if rule.is_centred_in_any(shades)]
 
 
 def _white_on_white(drawing: Drawing) -> set[Glyph]:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ocr.geometry import Box
 from ocr.layout.gutters import MOST_COLUMNS
 from ocr.layout.rows import Row, row_of
 from ocr.sheet import Line
@@ -71,5 +70,4 @@ def _has_near(heights: Sequence[float], middle: float, reach: float) -> bool:
 
 
 def _part(line: Line, part: slice) -> Row:
-    words = line.words[part]
-    return row_of(replace(line, words=words, box=Box.around(word.box for word in words)))
+    return row_of(line.cut_to(line.words[part]))

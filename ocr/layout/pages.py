@@ -23,7 +23,7 @@ from ocr.layout.side_notes import side_notes
 from ocr.layout.stacks import Leading, mended, stacked
 from ocr.layout.tick_boxes import with_tick_boxes
 from ocr.layout.writing import block_of
-from ocr.phrases import vocabulary_of
+from ocr.line_ends import vocabulary_of
 from ocr.sheet import Sheet
 from ocr.tables.finding import take_tables
 

@@ -29,7 +29,7 @@ def with_tick_boxes(sheet: Sheet) -> Sheet:
             taken.append(square.grown(1.5))
 
     def rest(boxes: Sequence[Box]) -> tuple[Box, ...]:
-        used = {box for box in _small(boxes) if any(square.holds_centre_of(box) for square in taken)}
+        used = {box for box in _small(boxes) if box.is_centred_in_any(taken)}
         return tuple(box for box in boxes if box not in used)
 
     return replace(

@@ -1,1 +1,1 @@
-"""What PyMuPDF knows about a file. No other package calls it."""
+"""What PyMuPDF knows about a file. Other packages only pass its pages on."""

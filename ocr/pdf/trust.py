@@ -1,46 +1,23 @@
 """Cheap signs that a page's text layer does not say what the page shows."""
 
-import math
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache
 
 import pymupdf
 
 from ocr.geometry import Box
+from ocr.pdf.garbling import LOST, is_garbled, share_of
 from ocr.pdf.pixels import is_ink_drawing
 from ocr.sheet import Line, Sheet
 
 _STAMP_CHARACTERS = 300
 """A watermark, a library's stamp or a download notice is shorter than this."""
-LOST = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
-
 _MINOR_FONT = 0.05
 """Of the text: a few symbols, or the labels of a chart."""
 _MOST_FORMULA_PICTURES = 60
 _OUTLINES_OF_A_PASSAGE = 200
 _INVISIBLE = 3
-_ENOUGH_LETTERS = 80
-_LATIN_WORD = re.compile(r"(?<![\w\\])[A-Za-z]{3,}(?!\w)")
-# Per cent, a rough mean over languages written in Latin letters.
-_LETTER_SHARES = {
-    "ae": 10.0,
-    "inot": 7.0,
-    "rs": 6.0,
-    "dlu": 4.0,
-    "chkm": 2.8,
-    "bgp": 2.0,
-    "fvwy": 1.3,
-    "jz": 0.8,
-    "qx": 0.2,
-}
-_LETTER_ODDS = {letter: math.log(share * 0.26) for letters, share in _LETTER_SHARES.items() for letter in letters}
-_FIRST_CODES = "!\"#$%&'()*+"
-_EAST_ASIAN = {"CJK", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH", "HALFWIDTH"}
-_ANY_SCRIPT = {"MATHEMATICAL", "MODIFIER", "SCRIPT", "DOUBLE-STRUCK", "MICRO", "MASCULINE", "FEMININE", "GREEK", ""}
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +40,7 @@ class Doubts:
 def find_doubts(page: pymupdf.Page, sheet: Sheet) -> Doubts | None:
     """What is worth a closer look; None for a page whose text is plainly all there."""
     text = " ".join(word.text for line in sheet.lines for word in line.words if word.kind == "text")
-    sparse = sum(len(word.text) for line in sheet.lines for word in line.words) < _STAMP_CHARACTERS
+    sparse = sheet.characters < _STAMP_CHARACTERS
     covered = sum(map(sheet.bounds.shared_area, sheet.pictures)) > 0.6 * sheet.bounds.area
     ocr_layer = covered and bool(sheet.lines) and _has_hidden_text(page)
     doubts = Doubts(
@@ -97,21 +74,6 @@ def looks_unreliable(page: pymupdf.Page, text: str) -> bool:
     return bool(pictured > page.rect.get_area() / 2 or (not text.strip() and (pictured or len(drawn) > 1)))
 
 
-def is_garbled(text: str) -> bool:
-    """Whether this is what a font with a wrong or missing Unicode map gives."""
-    counts = Counter("".join(text.split()))
-    total = counts.total()
-    if _share(counts, filter(LOST.match, counts)) > 0.3:
-        return True
-    # A subset font without a map numbers its glyphs from "!" in the order of their first use.
-    first_codes = [code for code in _FIRST_CODES if counts[code]]
-    if len(first_codes) >= 9 and _share(counts, first_codes) > 0.35:
-        return True
-    if total < _ENOUGH_LETTERS:
-        return False
-    return _is_cipher(text, total) or (not text.isascii() and _is_misdecoded(text, counts))
-
-
 def _is_bare_codes(page: pymupdf.Page, text: str) -> bool:
     """Too short to judge alone, but hardly a letter or digit, and from a font without a map."""
     shown = "".join(text.split())
@@ -138,7 +100,7 @@ def _has_unmapped_font(page: pymupdf.Page) -> bool:
     written: Counter[str] = Counter()
     for span in page.get_texttrace():
         written[span["font"]] += len(span["chars"])
-    return _share(written, mapped - unmapped) < 1 - _MINOR_FONT
+    return share_of(written, mapped - unmapped) < 1 - _MINOR_FONT
 
 
 def _names_its_glyphs(page: pymupdf.Page, xref: int) -> bool:
@@ -180,49 +142,10 @@ def _formula_pictures(page: pymupdf.Page, sheet: Sheet) -> tuple[Box, ...]:
     """Not the pieces of a diagram, which lie on its curves."""
     shaped = [box for box in sheet.pictures if _could_be_formula(box, sheet.bounds)][:_MOST_FORMULA_PICTURES]
     curves = sheet.curves[:_OUTLINES_OF_A_PASSAGE]
-    free = [box for box in shaped if not any(curve.holds_centre_of(box) for curve in curves)]
+    free = [box for box in shaped if not box.is_centred_in_any(curves)]
     return tuple(box for box in free if is_ink_drawing(page, sheet.turn, box))
 
 
 def _could_be_formula(box: Box, bounds: Box) -> bool:
     in_body = 0.07 * bounds.height < box.centre_y < 0.93 * bounds.height and 0 <= box.left < box.right <= bounds.right
     return in_body and 6 < box.height < 110 and box.width > (1.3 if box.height < 60 else 2) * box.height
-
-
-def _share(counts: Counter[str], characters: Iterable[str]) -> float:
-    return sum(counts[character] for character in characters) / max(counts.total(), 1)
-
-
-def _is_cipher(text: str, total: int) -> bool:
-    """Latin letters that stand for other letters. Each word counts once, so that a repeated label does not decide."""
-    words = _LATIN_WORD.findall(text)
-    letters = Counter("".join(set(words)).lower())
-    if letters.total() < _ENOUGH_LETTERS or sum(map(len, words)) < 0.4 * total:
-        return False
-    odds = sum(_LETTER_ODDS[letter] * count for letter, count in letters.items()) / letters.total()
-    return _share(letters, "aeiouy") < 0.17 or odds < -0.12
-
-
-def _is_misdecoded(text: str, counts: Counter[str]) -> bool:
-    """Another script's codes taken for accented Latin, or glyph numbers taken for Unicode."""
-    accented = [character for character in counts if "\xc0" <= character <= "\xff"]
-    if _share(counts, accented) > 0.45:
-        return True
-    han = "".join(character for character in counts if "\u3400" <= character <= "\u9fff")
-    if len(han) > 40 and all(_encodable(han, code) < 0.7 for code in ("gb2312", "shift_jis", "big5")):
-        return True
-    if len({_script(character) for character in counts} - {""}) < 3:
-        return False
-    words = [word for word in text.split() if len(word) > 2]
-    return sum(len(set(map(_script, word)) - {""}) > 1 for word in words) > 0.4 * len(words)
-
-
-def _encodable(han: str, code: str) -> float:
-    return len(han.encode(code, "ignore")) / 2 / len(han)
-
-
-@cache
-def _script(character: str) -> str:
-    """Empty for what is at home in words of any script."""
-    name = unicodedata.name(character, "").partition(" ")[0] if character.isalpha() else ""
-    return "" if name in _ANY_SCRIPT else "LATIN" if name in _EAST_ASIAN else name

@@ -33,7 +33,7 @@ def assemble(found: Recognised, grey: Pixels, ink: Pixels, networks: Networks) -
     taken = [display.box for display in displays]
     pictures = graphics.find_pictures(grey, ink, [run.box for run in runs] + unread + taken, rules, em)
     taken += pictures
-    rules = [rule for rule in rules if not any(box.holds_centre_of(rule) for box in taken)]
+    rules = [rule for rule in rules if not rule.is_centred_in_any(taken)]
     rest = graphics.without(ink, words + rules + taken + unread, 0.2 * em)
     strays = _strays(rest, grey, em, networks) if runs else []
     if (more := formulas.with_fractions(runs + strays, graphics.without(ink, taken, 0), em) if runs else []) != runs:

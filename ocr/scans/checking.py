@@ -9,14 +9,15 @@ from difflib import SequenceMatcher
 import pymupdf
 
 from ocr.geometry import Box
+from ocr.pdf.garbling import LOST
 from ocr.pdf.pixels import grey_pixels, page_box, scale_range
-from ocr.pdf.trust import LOST, has_lost_letters
+from ocr.pdf.trust import has_lost_letters
 from ocr.scans.cuts import LEGIBLE, Cut, legibility, spans_of
 from ocr.scans.lines import steady_sizes
 from ocr.scans.networks import Networks, Pixels
 from ocr.scans.strips import Strip
 from ocr.scans.words import measure
-from ocr.sheet import Line, Sheet, Word
+from ocr.sheet import Line, Sheet, Word, spaced_text
 
 _SAMPLES = 8
 _SURE = 0.8
@@ -101,7 +102,7 @@ def _can_be_checked(line: Line, *, formulas: bool = False) -> bool:
 
 
 def _text(line: Line) -> str:
-    return "".join(" " * (not word.joined) + word.text for word in line.words if word.kind == "text").strip()
+    return spaced_text(word for word in line.words if word.kind == "text")
 
 
 def _plain(text: str) -> str:

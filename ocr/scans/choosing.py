@@ -45,9 +45,7 @@ def with_ocr(page: pymupdf.Page, sheet: Sheet, doubts: Doubts, scanner: Scanner)
     scan = Scan(sheet)
     for box in doubts.large_areas:
         letters = regions.letters_in(page, scan.sheet, box)
-        if doubts.covered and letters > max(
-            _A_FEW_WORDS, sum(len(word.text) for line in sheet.lines for word in line.words) / 2
-        ):
+        if doubts.covered and letters > max(_A_FEW_WORDS, sheet.characters / 2):
             return _over_picture(page, sheet, scanner)
         if letters >= (_A_WORD if doubts.sparse and doubts.covered else _A_FEW_WORDS if doubts.sparse else _A_PASSAGE):
             scan = _with_area(page, scan, box, scanner)

@@ -56,7 +56,7 @@ def take_displays(
     displays = [display for box, numbers, _ in found for display in _numbered(box, numbers, ink, em)]
     taken = Index([display.box for display in displays] + [tag.box for _, numbers, _ in found for tag in numbers])
     parts = [part for run in runs for part in _tag_apart(run)]
-    return displays, [run for run in parts if not any(box.holds_centre_of(run.box) for box in taken.touching(run.box))]
+    return displays, [run for run in parts if not run.box.is_centred_in_any(taken.touching(run.box))]
 
 
 def _is_seed(run: Run) -> bool:

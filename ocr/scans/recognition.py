@@ -30,7 +30,7 @@ class Recognised:
     """The best guesses at the illegible strips, good only for finding formulas."""
 
     def drop_illegible_in(self, boxes: Sequence[Box]) -> None:
-        self.illegible = [strip for strip in self.illegible if not any(box.holds_centre_of(strip.box) for box in boxes)]
+        self.illegible = [strip for strip in self.illegible if not strip.box.is_centred_in_any(boxes)]
 
     @property
     def lacks_much(self) -> bool:

@@ -16,7 +16,7 @@ from ocr.scans.cuts import EAST_ASIAN, Cut, Span
 from ocr.scans.ink import percentile
 from ocr.scans.networks import Pixels
 from ocr.scans.pitch import in_cells
-from ocr.sheet import Word
+from ocr.sheet import Word, spaced_text
 from ocr.text import one_line
 
 Direction = Literal["ltr", "rtl", "vertical", "sideways"]
@@ -65,7 +65,7 @@ class Run:
 
     @cached_property
     def text(self) -> str:
-        return "".join(" " * (not each.word.joined) + each.word.text for each in self.seen).strip()
+        return spaced_text(each.word for each in self.seen)
 
 
 def measure(cut: Cut, spans: Sequence[Span], direction: Direction) -> Run | None:

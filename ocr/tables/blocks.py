@@ -11,7 +11,7 @@ from ocr.tables.writing import Cell, table_markdown, table_text
 
 
 def table_block(grid: Grid, box: Box, number: int, vocabulary: Set[str]) -> Block:
-    lines = [piece.line for entry in grid.entries for piece in entry.lines]
+    lines = grid.printed_lines()
     rows = _entry_rows(grid, right_to_left=sum(line.direction == "rtl" for line in lines) > len(lines) / 3)
     cells = [[_cell(entry, index < grid.head, vocabulary) for entry in row] for index, row in enumerate(rows)]
     scanned = any(line.scanned for line in lines)

@@ -1,12 +1,13 @@
 """A table while it is being worked out: entries that gather lines, and the columns and rows that they take."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from ocr.geometry import Box
-from ocr.sheet import Word
+from ocr.sheet import Line, Word
 from ocr.tables.columns import Column
 from ocr.tables.pieces import Piece, Row
 from ocr.tables.ruling import Ruling
@@ -104,6 +105,13 @@ class Grid:
         layout = self.layout
         above, below = layout.rows[layout.head - 1][0].y, layout.rows[layout.head][0].y
         return layout.ruling.floor_share(above, below, layout.box.left, layout.box.right) > 0.75
+
+    def printed_lines(self) -> list[Line]:
+        """The line of each piece."""
+        return [piece.line for entry in self.entries for piece in entry.lines]
+
+    def entries_by_row(self) -> Counter[int]:
+        return Counter(row for entry in self.entries for row in entry.rows)
 
     def holders(self) -> dict[tuple[int, int], Entry]:
         """The entry in each cell, by row and column."""

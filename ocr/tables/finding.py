@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ocr.blocks import Block
 from ocr.geometry import Box
-from ocr.phrases import vocabulary_of
+from ocr.line_ends import vocabulary_of
 from ocr.sheet import Line, Sheet
 from ocr.tables.blocks import table_block
 from ocr.tables.drawings import is_drawing
@@ -85,10 +85,10 @@ class _Finder:
         taken = self._pieces.taken
         for line, pieces in zip(self._sheet.lines, self._cut, strict=True):
             if taken.isdisjoint(pieces):
-                if pieces or not any(box.holds_centre_of(line.box) for box in boxes):  # or it is a row of leaders
+                if pieces or not line.box.is_centred_in_any(boxes):  # or it is a row of leaders
                     yield line
             elif words := tuple(word for piece in pieces if piece not in taken for word in piece.words):
-                yield replace(line, words=words, box=Box.around(word.box for word in words))
+                yield line.cut_to(words)
 
     def _filled(self, rows: list[Row]) -> list[Piece]:
         """Everything in the rows' box, which may be wider now than when its first rows were found."""

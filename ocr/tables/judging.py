@@ -1,6 +1,5 @@
 """Decides whether text in rows and columns is a table. The less is drawn, the more the text has to show."""
 
-from collections import Counter
 from itertools import pairwise
 
 from ocr.sheet import Sheet
@@ -69,7 +68,7 @@ def _stands_bare(grid: Grid, rows: int) -> bool:
 
 
 def _full_rows(grid: Grid) -> int:
-    return sum(count > 1 for count in Counter(row for entry in grid.entries for row in entry.rows).values())
+    return sum(count > 1 for count in grid.entries_by_row().values())
 
 
 def _is_walled(grid: Grid) -> bool:

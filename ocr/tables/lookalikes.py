@@ -109,7 +109,7 @@ def _is_numbered_listing(grid: Grid) -> bool:
 
 def _leads_to_pages(grid: Grid) -> bool:
     """Dots that lead to one small whole number each."""
-    lines = [piece.line for entry in grid.entries for piece in entry.lines]
+    lines = grid.printed_lines()
     dotted = sum(any(word.text == "." or word.text.endswith("..") for word in line.words) for line in lines)
     paged = [_share_of(column, _PAGE_NUMBER) > 0.7 for column in grid.by_column]
     return dotted > grid.height / 3 and paged[-1] and not any(a and b for a, b in pairwise(paged))

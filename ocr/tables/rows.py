@@ -1,7 +1,7 @@
 """Puts entries into rows, and finds those that span several."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -40,7 +40,7 @@ def grid_of(rows: list[Row], ruling: Ruling) -> Grid | None:
 
 def _widen_section_titles(grid: Grid) -> None:
     """If one label that has its row to itself runs over several columns, they all stand across the table."""
-    counts = Counter(row for entry in grid.entries for row in entry.rows)
+    counts = grid.entries_by_row()
     titles = [
         e for e in grid.entries if e.top >= grid.head and not e.first and e.top == e.bottom and counts[e.top] == 1
     ]

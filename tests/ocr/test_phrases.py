@@ -2,7 +2,8 @@ import pytest
 
 from ocr.blocks import UNREAD_FORMULA, Region
 from ocr.geometry import Box
-from ocr.phrases import phrase, vocabulary_of
+from ocr.line_ends import vocabulary_of
+from ocr.phrases import phrase
 from ocr.sheet import Line, Word
 
 BOX = Box(0, 0, 10, 10)

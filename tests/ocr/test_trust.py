@@ -5,7 +5,8 @@ import pytest
 
 from ocr.blocks import UNREAD_FORMULA
 from ocr.glyphs.sheets import read_sheet
-from ocr.pdf.trust import find_doubts, is_garbled, looks_unreliable
+from ocr.pdf.garbling import is_garbled
+from ocr.pdf.trust import find_doubts, looks_unreliable
 from ocr.scans.checking import disagreement
 from ocr.scans.networks import Networks
 from tests.ocr.scanning import FOG, NOON, assert_reads, picture_of, printed, read, saved, scan_of, text_of
