@@ -7,8 +7,8 @@ from math import inf
 
 from native_host.errors import BadRequestError, FetchError
 from native_host.jobs.read import Opened
-from native_host.jobs.searching.query_words import is_timely
 from native_host.jobs.searching.search_events import Fetch, Picked, Shortfall, Trail, WebEvent
+from native_host.jobs.searching.time_cues import is_timely
 from native_host.jobs.searching.web import Web
 from native_host.jobs.searching.web_evidence import Brief, Wanted
 from native_host.jobs.searching.web_pages import WebPage, page_of, read_pages

@@ -6,8 +6,16 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import get_args
 
-from native_host.jobs.searching import query_words
-from native_host.jobs.searching.query_words import OPERATOR, Conversation, keywords, words_outside
+from native_host.jobs.searching import follow_ups, time_cues
+from native_host.jobs.searching.query_words import (
+    OPERATOR,
+    Conversation,
+    is_chatty,
+    keywords,
+    names,
+    topic,
+    words_outside,
+)
 from native_host.jobs.searching.search_events import Author
 from native_host.jobs.status import model_status
 from native_host.llm.decisions import decide
@@ -39,8 +47,8 @@ class Planner:
 
     async def first(self, question: str, conversation: Conversation) -> Planned:
         search = self.settings.search
-        follows = query_words.is_follow_up(question, conversation)
-        planned = self._by_rules(question, query_words.subject(question, conversation) if follows else [])
+        follows = follow_ups.is_follow_up(question, conversation)
+        planned = self._by_rules(question, follow_ups.subject(question, conversation) if follows else [])
         # The weakest model cannot choose a time range, so it is not asked for that alone.
         is_plain = planned.author == "user" or (self._weak and planned.query.text == question)
         if is_plain and not follows and search.rewrite != "always":
@@ -48,7 +56,7 @@ class Planner:
         background = conversation.background if follows or search.rewrite == "always" else []
         query = await self._written(query_messages(question, background, self.today))
         if query and self._keeps_to(query, question, background, follows=follows):
-            planned = Planned(Query(query.text, query_words.time_range(question)) if self._weak else query, "model")
+            planned = Planned(Query(query.text, time_cues.time_range(question)) if self._weak else query, "model")
         borrowed = words_outside(planned.query.text, [question, *conversation.questions]) if background else []
         return Planned(planned.query, planned.author, tuple(borrowed))
 
@@ -84,14 +92,14 @@ class Planner:
         return Query(self._shortened(text), time_range if time_range in get_args(TimeRange) else "none")
 
     def _keeps_to(self, query: Query, question: str, background: Sequence[str], *, follows: bool) -> bool:
-        said, asked = set(terms(query.text)), set(terms(" ".join(keywords(query_words.timeless(question)))))
+        said, asked = set(terms(query.text)), set(terms(" ".join(keywords(time_cues.timeless(question)))))
         known = [question, *background]
-        if follows and (said <= asked or query_words.points_back(query.text)):
+        if follows and (said <= asked or follow_ups.points_back(query.text)):
             return False
         if not self._weak:
             return self._is_related(query, " ".join(known))
         invents = words_outside(query.text, [*known, str(self.today.year)])
-        drops_a_name = words_outside(" ".join(query_words.names(question)), [query.text])
+        drops_a_name = words_outside(" ".join(names(question)), [query.text])
         return not invents and not drops_a_name and len(said & asked) >= min(len(asked) / 2, 3)
 
     def _is_related(self, query: Query, known: str) -> bool:
@@ -103,9 +111,9 @@ class Planner:
     def _by_rules(self, question: str, subject: Sequence[str]) -> Planned:
         own = keywords(question)
         text = " ".join([*(word for word in subject if words_outside(word, own)), *own])
-        if not subject and len(question) <= self.settings.search.query_chars and not query_words.is_chatty(question):
+        if not subject and len(question) <= self.settings.search.query_chars and not is_chatty(question):
             text = question
-        query = Query(self._shortened(text or question), query_words.time_range(question))
+        query = Query(self._shortened(text or question), time_cues.time_range(question))
         return Planned(query, "user" if query == Query(question) else "rules")
 
     def _shortened(self, text: str) -> str:
@@ -116,8 +124,8 @@ class Planner:
 def _variants(first: Query, missing: Sequence[str]) -> Iterator[Query]:
     """With no time limit; with no operators; aimed at what is missing; without it; the subject alone."""
     yield Query(first.text)
-    own = query_words.topic(first.text)
-    named = " ".join(query_words.names(first.text)).split()
+    own = topic(first.text)
+    named = " ".join(names(first.text)).split()
     core = [word for word in own if word in named] or sorted(own, key=len)[-2:]
     lacking = [word for word in own if not words_outside(word, missing)]
     for kept in (own, [*core, *lacking], set(own) - set(lacking), core):

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from native_host.jobs.searching import relayed_text
 from native_host.jobs.searching.commands import Search, opening_search
-from native_host.jobs.searching.query_words import Conversation, time_range
+from native_host.jobs.searching.query_words import Conversation
 from native_host.jobs.searching.search import SearchRequest
+from native_host.jobs.searching.time_cues import time_range
 from native_host.llm.messages import Message
 from native_host.llm.prompts import Turn
 from native_host.settings import SearchSettings

@@ -11,7 +11,7 @@ from native_host.jobs.events import Done
 from native_host.jobs.fetching import WebReader
 from native_host.jobs.read import Shelf
 from native_host.jobs.searching.search_events import Chooser, Consulted, WebEvent
-from native_host.jobs.searching.web_evidence import Brief, Evidence
+from native_host.jobs.searching.web_evidence import Brief, WebEvidence
 from native_host.jobs.searching.web_pages import WebPage
 from native_host.llm.decisions import decide
 from native_host.llm.model import Model
@@ -35,7 +35,7 @@ class Web:
     @asynccontextmanager
     async def errand(self, settings: Settings, *, pack_only: bool = False) -> AsyncIterator["Errand"]:
         """The chat model loads meanwhile. With `pack_only` it is never used."""
-        evidence = Evidence(self.model, self.shelf.reader, settings)
+        evidence = WebEvidence(self.model, self.shelf.reader, settings)
         loading = None if pack_only else asyncio.create_task(load_models(self.model, settings))
         try:
             yield Errand(evidence, perf_counter(), loading)
@@ -49,7 +49,7 @@ class Web:
 class Errand:
     """One web job, from its start to its answer."""
 
-    evidence: Evidence
+    evidence: WebEvidence
     started: float
     loading: asyncio.Task[None] | None
 

@@ -88,7 +88,7 @@ class Brief:
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class WebEvidence:
     model: Model
     reader: PageReader
     settings: Settings

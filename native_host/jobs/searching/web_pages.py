@@ -13,7 +13,7 @@ from native_host.document import Document
 from native_host.errors import FetchTimeoutError, as_reported
 from native_host.jobs.read import Opened
 from native_host.jobs.searching.search_events import Fetch, WebSource
-from native_host.jobs.searching.web_evidence import Evidence, Wanted, Weight, text_document
+from native_host.jobs.searching.web_evidence import Wanted, WebEvidence, Weight, text_document
 from native_host.reading.pdf import PdfReading
 from native_host.web.search.hits import Hit
 from ocr.text import escape
@@ -35,7 +35,7 @@ class WebPage:
         return _document(self.content)
 
 
-async def page_of(opened: Opened, hit: Hit, evidence: Evidence, wanted: Wanted | None = None) -> WebPage:
+async def page_of(opened: Opened, hit: Hit, evidence: WebEvidence, wanted: Wanted | None = None) -> WebPage:
     """A page found for a query is weighed against it, and kept within `search.page_chars`."""
     subject, most = replace(opened.subject, patient=False), evidence.settings.search.page_chars if wanted else inf
     (content,) = subject.sources
@@ -55,7 +55,7 @@ async def page_of(opened: Opened, hit: Hit, evidence: Evidence, wanted: Wanted |
     return WebPage(about, content, await evidence.weigh(wanted, content) if wanted else Weight())
 
 
-async def snippet_of(hit: Hit, evidence: Evidence, wanted: Wanted) -> WebPage:
+async def snippet_of(hit: Hit, evidence: WebEvidence, wanted: Wanted) -> WebPage:
     document = text_document(hit.url, hit.title, hit.snippet, hit.published)
     return WebPage(WebSource(hit.url, hit.title, hit.published), document, await evidence.weigh(wanted, document))
 
