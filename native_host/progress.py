@@ -6,7 +6,7 @@ from typing import Literal
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    stage: Literal["reading", "ranking", "waiting", "loading", "prompt", "downloading", "converting"]
+    stage: Literal["reading", "ranking", "waiting", "loading", "prompt", "thinking", "downloading", "converting"]
     message: str
     fraction: float | None = None
     seconds_left: float | None = None

@@ -17,6 +17,7 @@ from tests.support.servers import ScriptedModel, Server, dies
 
 CHAT = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Why?"}]
 JSON = {"Content-Type": "application/json"}
+THINKING = Progress("thinking", "The model is thinking")
 LOADING = ({"error": {"message": "Loading model", "type": "unavailable_error", "code": 503}}, 503)
 
 
@@ -93,13 +94,13 @@ def test_keep_alives_and_chunks_without_text_are_passed_over(model):
     idle = [sends(": ping\r\n\r\ndata:\n\n"), {"choices": []}, {"error": None, "choices": None}]
     thought = {"choices": [{"delta": {"content": None, "reasoning": "Hm"}}]}
     model.scripts = [[*idle, thought, "Be", *idle, "cause.", ends_with("stop"), dies]]
-    assert events() == ["Be", "cause."]
+    assert events() == [THINKING, "Be", "cause."]
 
 
 @pytest.mark.parametrize("thought", ["<think>Well", {"choices": [{"delta": {"reasoning_content": "Well"}}]}])
 def test_a_reply_that_is_all_thinking_has_no_text(model, thought):
     model.scripts = [[thought, ends_with("length")]]
-    assert events() == [CutShort()]
+    assert events() == [THINKING, CutShort()]
 
 
 def test_a_server_that_is_loading_is_waited_for_and_not_taken_for_slow(model):

@@ -63,9 +63,10 @@ class Model:
                     stream_chat(endpoint, settings, messages, schema=schema, exchange=exchange)
                 ) as events:
                     async for event in events:
-                        if isinstance(event, Progress) and event.stage == "loading":
+                        stage = event.stage if isinstance(event, Progress) else ""
+                        if stage == "loading":
                             uncached = 0  # the wait then says nothing of how fast it reads
-                        if reading and not (reading := isinstance(event, Progress)) and settings.url:
+                        if reading and not (reading := stage in ("loading", "prompt")) and settings.url:
                             speed.note_reading(settings, uncached, time.perf_counter() - start)
                         yield event
             finally:

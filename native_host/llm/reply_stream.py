@@ -22,7 +22,7 @@ async def reply_events(
     endpoint: Endpoint, response: aiohttp.ClientResponse, words_sent: int, exchange: Exchange
 ) -> AsyncIterator[Reply]:
     thinking = ThinkingFilter()
-    finish_reason = None
+    finish_reason, has_thought = None, False
     async for chunk in _chunks(endpoint, response):
         if read := chunk.get("prompt_progress"):
             yield Progress("prompt", "The model is reading", read["processed"] / max(read["total"], 1))
@@ -34,8 +34,12 @@ async def reply_events(
             )
         for choice in chunk.get("choices") or ():
             finish_reason = finish_reason or choice.get("finish_reason")
-            for event in thinking.feed((choice.get("delta") or {}).get("content") or ""):
+            delta = choice.get("delta") or {}
+            for event in thinking.feed(delta.get("content") or ""):
                 yield event
+            if not has_thought and (thinking.is_thinking or delta.get("reasoning_content") or delta.get("reasoning")):
+                has_thought = True
+                yield Progress("thinking", "The model is thinking")
     if not finish_reason or finish_reason in _BROKEN_OFF:
         raise ModelServerError(STOPPED)
     if text := thinking.finish():

@@ -12,6 +12,10 @@ class ThinkingFilter:
         self._held = ""
         self._answering = self._has_thought = False
 
+    @property
+    def is_thinking(self) -> bool:
+        return self._held.startswith(_OPEN)
+
     def feed(self, text: str) -> Iterator[str | Restart]:
         self._held += text
         # Some templates write the opening tag themselves, so thinking is known only by its end.
@@ -31,4 +35,4 @@ class ThinkingFilter:
             yield ready
 
     def finish(self) -> str:
-        return "" if self._held.startswith(_OPEN) else self._held
+        return "" if self.is_thinking else self._held
