@@ -66,7 +66,8 @@ def test_windows_registers_in_the_registry(monkeypatch):
     assert len(registry) == 5
     manifest = Path(registry["HKCU", rf"Software\Microsoft\Edge\NativeMessagingHosts\{installer.HOST_NAME}"])
     launcher = Path(json.loads(manifest.read_text())["path"]).read_text("utf-8")
-    assert launcher.startswith("@echo off")
+    assert launcher.startswith("@echo off\nchcp 65001 <nul >nul\n")
+    assert f'set "SIDELIGHT_HOME={paths.home()}"' in launcher
     assert r'"C:\100%% mine\python.exe" -I -m native_host.messaging' in launcher
     installer.uninstall()
     assert not registry
