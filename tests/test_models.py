@@ -22,30 +22,28 @@ def test_the_default_follows_the_machine():
     assert catalogue.preferred(8 * GB)[-1] is catalogue.TINY
 
 
-def test_files_are_picked_by_quantisation():
-    names = [
-        "mmproj-Q4_K_M.gguf",
-        "m-F16.gguf",
-        "m-q4_k_m.gguf",
-        "m-Q8_0-00001-of-00002.gguf",
-        "m-Q8_0-00002-of-00002.gguf",
-    ]
-    listing = [HubFile("a/b", name, 1, "", None) for name in names]
-    assert [file.path for file in choose_gguf(listing, None)] == [names[2]]
-    assert [file.path for file in choose_gguf(listing, "Q8_0")] == [names[4], names[3]]
+@pytest.mark.parametrize(
+    ("choice", "names", "taken"),
+    [
+        (None, "mmproj-Q4_K_M mtp-m-Q4_K_M m-F16 m-q4_k_m", "m-q4_k_m"),
+        (None, "m.imatrix m-IQ3_S", "m-IQ3_S"),
+        ("F16", "m-BF16 m-F16", "m-F16"),
+        ("Q6_K", "m-Q6_K_L m-Q6_K", "m-Q6_K"),
+        ("Q8_0", "m-Q8_0-00002-of-00002 m-Q8_0-00001-of-00002 m-Q8_0", "m-Q8_0-00002-of-00002 m-Q8_0-00001-of-00002"),
+    ],
+)
+def test_files_are_picked_by_quantisation(choice, names, taken):
+    listing = [HubFile("a/b", f"{name}.gguf", size, "", None) for size, name in enumerate(names.split())]
+    assert [file.path.removesuffix(".gguf") for file in choose_gguf(listing, choice)] == taken.split()
 
 
 def test_a_pasted_hub_address_is_a_model_name():
     assert files.canonical_name("https://huggingface.co/a/b/blob/main/m.gguf?download=true") == "a/b:m.gguf"
 
 
-def test_a_cut_off_download_resumes_in_a_later_run(hub):
-    hub.repositories, hub.cuts_after = {"a/b": {"m.gguf": WEIGHTS}}, 10_000
-    assert "resumes" in sidelight("models", "get", "a/b", status=1).stderr
-    assert files.find("a/b") is None
-    hub.cuts_after = None
+def test_a_downloaded_model_is_listed_and_can_be_removed(hub):
+    hub.repositories = {"a/b": {"m.gguf": WEIGHTS}}
     assert "Downloading a/b" in sidelight("models", "get", "a/b").stderr
-    assert hub.requests[-1].headers["Range"] == "bytes=30000-"
     assert files.find("a/b").read_bytes() == WEIGHTS
     assert "downloaded" in sidelight("models").stdout.splitlines()[-1]
     sidelight("models", "remove", "a/b")

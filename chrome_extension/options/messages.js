@@ -27,7 +27,6 @@ export function hostFault({ code, message }, again) {
     host_missing:
       `Run \`${setupCommand()}\` in a terminal. ` +
       "If that command is not found, run `python3 install.py` in Sidelight's folder.",
-    bad_setting: "Correct that file, or delete it to return to the defaults.",
   });
   return element(
     "div",

@@ -27,10 +27,15 @@ def show(key: str | None) -> None:
 def change(key: str, value: str | None) -> None:
     try:
         settings.store(key, as_stored(key, value))
-        if key in WATCHED and (notice := notice_for(key, settings.checked(key, value), settings.load())):
-            note(notice)
     except (SidelightError, OSError) as error:
         _fail(error)
+    try:
+        now = settings.load()
+    except SettingsError as error:
+        note(f"That is saved, but a fault is left. {error}")
+        now = settings.Settings()
+    if key in WATCHED and (notice := notice_for(key, settings.checked(key, value), now)):
+        note(notice)
 
 
 def _as_typed(value: object) -> str:

@@ -109,7 +109,7 @@ class _Lines:
         self._last = ""
 
     def show(self, progress: Progress) -> None:
-        line = f"{progress.message}: {int((progress.fraction or 0) * 5) * 20}%"
+        line = progress.message + ("" if progress.fraction is None else f": {int(progress.fraction * 5) * 20}%")
         if progress.stage in _LONG_STAGES and line != self._last:
             note(line)
             self._last = line

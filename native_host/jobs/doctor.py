@@ -3,7 +3,9 @@
 import asyncio
 import contextlib
 import io
+import shutil
 import subprocess
+import tempfile
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
@@ -21,9 +23,12 @@ from native_host.llm.catalogue import CHECKER, EMBEDDER, RERANKER
 from native_host.llm.model import Model
 from native_host.settings import Settings
 from native_host.source import ReadOptions, Source
+from native_host.store import database
+from native_host.system.hardware import GB
 from ocr.blocks import Engine
 
 _SETUP = "Run `sidelight setup`."
+_BYTES_OF_TRIAL = 10**6
 _ONE_PAGE_PDF = b"""%PDF-1.4
 1 0 obj <</Type/Catalog /Pages 2 0 R>> endobj
 2 0 obj <</Type/Pages /Count 1 /Kids[3 0 R]>> endobj
@@ -46,12 +51,14 @@ class Check:
 async def diagnose() -> AsyncGenerator[Check]:
     links: dict[str, Callable[[], Awaitable[str]]] = {
         "settings": _settings,
+        "storage": _storage,
         "extension": _extension,
         "manifests": _manifests,
         "host": _host,
         "pdf": _pdf,
         "ocr": _ocr,
         "model": _model,
+        "model files": _model_files,
         "citation checker": partial(_helper, CHECKER.name, _confirms_paraphrase),
         "reranker": partial(_helper, RERANKER.name, _knows_an_answer),
         "embedder": partial(_helper, EMBEDDER.name, lambda model: model.rankers.embed(["A man eats."])),
@@ -69,6 +76,15 @@ async def diagnose() -> AsyncGenerator[Check]:
 async def _settings() -> str:
     settings.load()
     return str(paths.settings_file())
+
+
+async def _storage() -> str:
+    paths.home().mkdir(parents=True, exist_ok=True, mode=0o700)
+    with paths.naming(paths.home()), tempfile.TemporaryFile(dir=paths.home()) as trial:
+        trial.write(bytes(_BYTES_OF_TRIAL))
+    await database.in_background(database.check)
+    aside = "".join(f" A damaged history is kept as {file}." for file in database.set_aside_files())
+    return f"{paths.home()} is writable, with {shutil.disk_usage(paths.home()).free / GB:.1f} GB free.{aside}"
 
 
 async def _extension() -> str:
@@ -151,14 +167,20 @@ async def _model() -> str:
     )
 
 
+async def _model_files() -> str:
+    if damaged := [name for name in files.downloaded() if await asyncio.to_thread(files.is_damaged, name)]:
+        raise SidelightError(" ".join(f"{name} is damaged. Run `sidelight models get {name}`." for name in damaged))
+    return "No damage found"
+
+
 async def _helper(name: str, works: Callable[[Model], Awaitable[bool]]) -> str:
-    if not files.find(name):
+    if not (file := files.find(name)):
         return f"Not downloaded. {without(name)}"
     async with contextlib.aclosing(Model()) as model:
         with contextlib.suppress(SidelightError):
             if await works(model):
                 return "Works"
-    raise SidelightError(f"It does not work. Run `sidelight models remove {name}`, then `sidelight setup`.")
+    raise SidelightError(f"It does not work. {files.how_to_mend(file)}")
 
 
 async def _confirms_paraphrase(model: Model) -> bool:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import stat
+import tempfile
 import zipfile
 from importlib import metadata
 from pathlib import Path
@@ -11,11 +12,17 @@ from native_host import paths
 
 
 def lay_out() -> None:
-    if not is_current():
+    """The old files stay until all of the new ones are written."""
+    if is_current():
+        return
+    files, folder = _files(), paths.extension_dir()
+    with paths.naming(folder), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        draft = Path(scratch, folder.name)
+        for name, data in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(data)
         remove()
-        for name, data in _files().items():
-            (paths.extension_dir() / name).parent.mkdir(parents=True, exist_ok=True)
-            (paths.extension_dir() / name).write_bytes(data)
+        draft.rename(folder)
 
 
 def is_current() -> bool:

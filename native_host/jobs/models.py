@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from native_host import settings
-from native_host.errors import DownloadError, ModelLoadError, ModelServerError, ModelUnavailableError
+from native_host.errors import ModelLoadError, ModelServerError, ModelUnavailableError, SidelightError, as_reported
 from native_host.llm import catalogue, files, speed
 from native_host.llm.obtain import obtain
 from native_host.llm.runtime import Launch, run_server, usable_gpu
@@ -62,8 +62,8 @@ async def get_helpers() -> AsyncGenerator[Progress | Skipped]:
             async with aclosing(obtain(helper.name)) as steps:
                 async for progress in steps:
                     yield progress
-        except (ModelUnavailableError, DownloadError) as error:
-            yield Skipped(f"the {helper.name}", f"{error} {without(helper.name)}")
+        except (SidelightError, OSError) as error:
+            yield Skipped(f"the {helper.name}", f"{as_reported(error)} {without(helper.name)}")
 
 
 def without(helper: str) -> str:

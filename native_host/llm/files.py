@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 
 from native_host import paths
 from native_host.errors import ModelUnavailableError, NoModelError
+from native_host.llm import integrity
 from native_host.llm.catalogue import NAMED, is_for_chat, is_nougat, is_ranker, reference_for
 
 HUB_REFERENCE = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?::(?P<choice>[\w./-]+))?", re.ASCII)
@@ -58,16 +59,25 @@ def require(name: str) -> Path:
     if not name:
         raise NoModelError("No model is set up yet. Run `sidelight setup`.")
     if not (file := find(name)):
-        verb = "use" if is_for_chat(name) else "get"
-        remedy = "sidelight setup" if Path(name).is_absolute() else f"sidelight models {verb} {name}"
+        remedy = "sidelight setup" if Path(name).is_absolute() else _fetching_command(name)
         raise NoModelError(f"The model {name} is not on this machine. Run `{remedy}`.")
     return file
 
 
+def is_damaged(name: str) -> bool:
+    """This blocks, for seconds with a large model."""
+    return not Path(name).is_absolute() and integrity.is_damaged(folder_for(name))
+
+
+def how_to_mend(file: Path) -> str:
+    if file.parent.parent != paths.models_dir():
+        return "Download it again, or choose another model from `sidelight models`."
+    name = _name_of(file.parent)
+    return f"Run `sidelight models remove {name}`, then `{_fetching_command(name)}`."
+
+
 def downloaded() -> list[str]:
-    names = {model.reference: model.name for model in NAMED}
-    references = (unquote(folder.name) for folder in sorted(paths.models_dir().glob("*/")))
-    return [names.get(reference, reference) for reference in references if find(reference)]
+    return list(filter(find, map(_name_of, sorted(paths.models_dir().glob("*/")))))
 
 
 def stored_bytes(name: str) -> int:
@@ -86,3 +96,12 @@ def remove(name: str) -> None:
 
 def display_name(name: str) -> str:
     return Path(name).stem if Path(name).is_absolute() else name
+
+
+def _name_of(folder: Path) -> str:
+    reference = unquote(folder.name)
+    return next((model.name for model in NAMED if model.reference == reference), reference)
+
+
+def _fetching_command(name: str) -> str:
+    return f"sidelight models {'use' if is_for_chat(name) else 'get'} {name}"

@@ -7,32 +7,54 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
 from pathlib import Path, PurePosixPath
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
-from native_host.errors import DownloadError, ModelUnavailableError
-from native_host.llm import files, hub
+from native_host import paths
+from native_host.errors import FREE_SPACE, FileError, ModelUnavailableError
+from native_host.llm import files, hub, integrity
 from native_host.llm.catalogue import VISION, VISION_GGUF_REPOSITORY, is_nougat, is_ranker, reference_for
 from native_host.llm.convertible import DESCRIPTION_FILES, ENCODER_FILES, VISION_FILES, check_convertible
 from native_host.progress import Progress
 from native_host.system.children import run_child
 
 _QUANTISATIONS = ("Q4_K_M", "Q4_K_S", "Q4_0", "Q5_K_M", "Q8_0")
-_PART_NUMBER = re.compile(r"-\d{5}-of-\d{5}\.gguf$")
+_PART_NUMBER = re.compile(r"-\d{5}(?=-of-\d{5}\.gguf$)")
+# GGUF files that come beside a model: its calibration data, and the drafts that speed it up.
+_COMPANION = re.compile(r"imatrix\.gguf$|(?:^|/)(?:imatrix|mtp|eagle3|dflash|dspark)[-_][^/]*$", re.IGNORECASE)
+_SECONDS_BETWEEN_LOOKS = 0.2
 
 
 async def obtain(name: str) -> AsyncGenerator[Progress]:
-    if files.find(name):
+    """A model that is here but damaged is fetched anew."""
+    if await _is_here(name):
         return
-    steps = await _plan(name)
-    folder = files.folder_for(name)
+    steps, folder = await _plan(name), files.folder_for(name)
+    paths.home().mkdir(parents=True, exist_ok=True, mode=0o700)
     folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / "download.lock", blocking=False)
+    while not _acquired(lock):
+        yield Progress("downloading", f"Waiting for another Sidelight process to fetch {name}")
+        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
     try:
-        with FileLock(folder / "download.lock", blocking=False):
-            async with aclosing(steps):
-                async for progress in steps:
-                    yield progress
-    except Timeout as error:
-        raise DownloadError(f"Another Sidelight process is downloading {name}. Wait for it to finish.") from error
+        if await _is_here(name):
+            return
+        integrity.discard(folder)
+        async with aclosing(steps):
+            async for progress in steps:
+                yield progress
+        await asyncio.to_thread(integrity.record, folder)
+    finally:
+        lock.release()
+
+
+async def _is_here(name: str) -> bool:
+    return bool(files.find(name)) and not await asyncio.to_thread(files.is_damaged, name)
+
+
+def _acquired(lock: BaseFileLock) -> bool:
+    with suppress(Timeout):
+        lock.acquire()
+    return lock.is_locked
 
 
 async def _plan(name: str) -> AsyncGenerator[Progress]:
@@ -55,14 +77,15 @@ async def _plan(name: str) -> AsyncGenerator[Progress]:
 
 def choose_gguf(listing: Sequence[hub.HubFile], choice: str | None) -> list[hub.HubFile]:
     """The files of one model. The first part of a split model comes last, as it marks the download complete."""
-    models = sorted(
-        (file for file in listing if file.path.endswith(".gguf") and not files.is_projector(file.path)),
-        key=lambda file: file.size,
-    )
+    ggufs = (file for file in listing if file.path.endswith(".gguf") and not files.is_projector(file.path))
+    models = [file for file in ggufs if file.path == choice or not _COMPANION.search(file.path)]
     for wanted in [choice] if choice else [*_QUANTISATIONS, ""]:
-        if first := next((file for file in models if wanted.lower() in file.path.lower()), None):
-            stem = _PART_NUMBER.sub("", first.path)
-            parts = (file for file in models if _PART_NUMBER.sub("", file.path) == stem)
+        if matching := [file for file in models if wanted.lower() in file.path.lower()]:
+            # F16 is not BF16, nor Q6_K Q6_K_L.
+            exactly = re.compile(rf"(?<![a-z0-9]){re.escape(wanted)}(?!\w)", re.IGNORECASE)
+            first = min(matching, key=lambda file: (not exactly.search(file.path), file.size))
+            whole = _PART_NUMBER.sub("", first.path)
+            parts = (file for file in models if _PART_NUMBER.sub("", file.path) == whole)
             return sorted(parts, key=lambda file: file.path, reverse=True)
     offered = ", ".join(file.path for file in models[:12]) or "none"
     raise ModelUnavailableError(f"{listing[0].repository} has no chat model matching {choice}. It has: {offered}.")
@@ -129,13 +152,35 @@ async def _convert(name: str, listing: Sequence[hub.HubFile], folder: Path) -> A
         check_convertible(name, originals, has_weights=bool(weights))
     async for progress in _download_all(name, weights, originals):
         yield progress
-    draft = folder / f"{result}.part"
-    request = {"source": str(originals), "target": str(draft), "projector": str(files.projector_for(name))}
-    async with run_child(f"native_host.llm.{module}", request) as converter:
-        while (reply := await converter.receive()) != "done":
-            if reply is None:
-                cause = (await converter.last_words()).strip().rpartition("\n")[2]
-                raise ModelUnavailableError(f"{name} could not be converted: {cause}")
-            yield Progress("converting", f"Converting {name}", reply)
-    draft.replace(draft.with_suffix(""))
+    async with aclosing(_run_converter(name, module, originals, folder / result)) as steps:
+        async for progress in steps:
+            yield progress
     shutil.rmtree(originals)
+
+
+async def _run_converter(name: str, module: str, originals: Path, target: Path) -> AsyncGenerator[Progress]:
+    """It writes into a folder of drafts. The target moves out last, as it marks the model complete."""
+    drafts = target.with_name("converting")
+    shutil.rmtree(drafts, ignore_errors=True)
+    drafts.mkdir()
+    projector = drafts / files.projector_for(name).name
+    request = {"source": str(originals), "target": str(drafts / target.name), "projector": str(projector)}
+    try:
+        async with run_child(f"native_host.llm.{module}", request) as converter:
+            while (reply := await converter.receive()) != "done":
+                if reply is None:
+                    raise _conversion_failure(name, await converter.last_words())
+                yield Progress("converting", f"Converting {name}", reply)
+        for draft in sorted(drafts.iterdir(), key=lambda draft: draft.name == target.name):
+            await asyncio.to_thread(paths.put_in_place, draft, target.with_name(draft.name))
+    finally:
+        shutil.rmtree(drafts, ignore_errors=True)
+
+
+def _conversion_failure(name: str, log: str) -> FileError | ModelUnavailableError:
+    cause = log.strip().rpartition("\n")[2]
+    if cause.startswith("OSError"):
+        return FileError(f"{name} could not be converted: writing in {files.folder_for(name)} failed. {FREE_SPACE}")
+    if not cause or "MemoryError" in cause:
+        cause = "the converter was ended, most likely for lack of memory. Close other programs and try again."
+    return ModelUnavailableError(f"{name} could not be converted: {cause}")

@@ -1,6 +1,7 @@
 """Starts a local model server, in either runtime, on loopback with a random key."""
 
 import importlib.util
+import re
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -15,11 +16,12 @@ from native_host.llm.catalogue import require_chat_model
 from native_host.llm.messages import Endpoint
 from native_host.settings import ModelSettings
 from native_host.system.children import Child, run_child
-from native_host.system.hardware import GB, physical_cores
+from native_host.system.hardware import GB, physical_cores, usable_memory
 from native_host.system.pip import pip_install_command
 
 _SERVERS = {"embedded": "native_host.llm.embedded_server", "llama-cpp-python": "native_host.llm.compiled_server"}
 _LIBRARIES = {"embedded": "xllamacpp", "llama-cpp-python": "llama_cpp"}
+_OUT_OF_MEMORY = re.compile(r"(?:failed to|unable to|cannot) allocate|out of memory|bad_alloc", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +75,7 @@ async def run_server(launch: Launch, batch: int) -> AsyncIterator[Server]:
     key = secrets.token_urlsafe(32)
     async with run_child(_SERVERS[launch.runtime], asdict(launch) | {"key": key, "batch": batch}) as child:
         if not (address := await child.receive()):
-            remedy = "models remove vision`, then `sidelight models get vision" if launch.projector else "setup"
-            raise ModelLoadError(
-                f"{Path(launch.file).name} did not load ({last_error(await child.last_words())}). "
-                f"Run `sidelight {remedy}` to get a model that does."
-            )
+            raise _load_failure(Path(launch.file), await child.last_words())
         yield Server(launch, Endpoint(f"{address}/v1", key, owned=True), child)
 
 
@@ -87,9 +85,18 @@ def last_error(log: str) -> str:
     return next(filter(None, errors), lines[-1] if lines else "the server ended without a word")[:200]
 
 
+def _load_failure(file: Path, log: str) -> ModelLoadError:
+    if not log.strip() or _OUT_OF_MEMORY.search(log):  # the system kills without a word
+        return ModelLoadError(
+            f"{file.name} did not load, most likely for lack of memory. Close other programs, "
+            "lower model.context_size, or pick a smaller model from `sidelight models`."
+        )
+    return ModelLoadError(f"{file.name} did not load ({last_error(log)}). {files.how_to_mend(file)}")
+
+
 def _check_memory(file: Path) -> None:
     """A lone model may push idle programs into swap; a second copy of it must fit in what is free."""
-    needed, memory = file.stat().st_size * 1.2, psutil.virtual_memory()
+    needed, memory = file.stat().st_size * 1.2, usable_memory()
     if needed > memory.total or (needed > memory.available and _another_server_runs()):
         raise ModelLoadError(
             f"{file.name} needs {needed / GB:.1f} GB of memory and {memory.available / GB:.1f} GB is free. "

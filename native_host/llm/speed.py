@@ -44,9 +44,8 @@ async def measure(server: Server) -> float:
 def note_reading(model: ModelSettings, chars: int, seconds: float) -> None:
     """Learns another server's speed from its answers. One that had the prompt cached can at most double the figure."""
     if chars >= _FEWEST_CHARS_TO_TIME:
-        with suppress(OSError):  # the figure is not worth an answer
-            speeds = (chars_per_second(model), chars / max(seconds, 0.001))
-            _record(_server_key(model), harmonic_mean(speeds) / _CHARS_PER_TOKEN)
+        speeds = (chars_per_second(model), chars / max(seconds, 0.001))
+        _record(_server_key(model), harmonic_mean(speeds) / _CHARS_PER_TOKEN)
 
 
 def chars_per_second(model: ModelSettings) -> float:
@@ -62,7 +61,8 @@ def batch_size(speed: float) -> int:
 
 
 def _record(key: str, speed: float) -> None:
-    paths.write_private(_file(), json.dumps(_records() | {key: speed}))
+    with suppress(OSError):  # the figure is not worth an answer
+        paths.write_private(_file(), json.dumps(_records() | {key: speed}))
 
 
 def _server_key(model: ModelSettings) -> str:
@@ -80,6 +80,6 @@ def _file() -> Path:
 
 
 def _records() -> dict[str, float]:
-    with suppress(FileNotFoundError, ValueError):
+    with suppress(OSError, ValueError, TypeError):
         return dict(json.loads(_file().read_bytes()))
     return {}

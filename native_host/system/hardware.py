@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 import psutil
 
 GB = 10**9
+_CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 _WINDOWS_ADAPTERS = "(Get-CimInstance Win32_VideoController).Name"
 
 
@@ -18,6 +20,22 @@ _WINDOWS_ADAPTERS = "(Get-CimInstance Win32_VideoController).Name"
 class GraphicsCard:
     name: str
     nvidia: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    total: int
+    available: int
+
+
+def usable_memory() -> Memory:
+    """Within a container's limit, which the machine's own figures ignore."""
+    machine = psutil.virtual_memory()
+    total = machine.total
+    for limit in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # "max" is no limit
+            total = min(total, int(limit.read_text()))
+    return Memory(total, min(machine.available, total))
 
 
 def physical_cores() -> int:

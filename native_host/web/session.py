@@ -18,4 +18,7 @@ def tls_context() -> ssl.SSLContext:
 def open_session(timeout: aiohttp.ClientTimeout, *, use_proxy: bool) -> aiohttp.ClientSession:
     connector = aiohttp.TCPConnector(ssl=tls_context())
     headers = {"User-Agent": USER_AGENT}
-    return aiohttp.ClientSession(connector=connector, timeout=timeout, headers=headers, trust_env=use_proxy)
+    # The hub redirects to signed addresses, which must be asked for exactly as they were given.
+    return aiohttp.ClientSession(
+        connector=connector, timeout=timeout, headers=headers, trust_env=use_proxy, requote_redirect_url=False
+    )
