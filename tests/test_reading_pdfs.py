@@ -88,6 +88,14 @@ def test_a_page_that_breaks_its_worker_costs_that_page_alone(fault, patch_worker
     assert not open_source(data).document.notice
 
 
+def test_a_page_that_takes_too_much_memory_costs_that_page_alone(patch_worker, monkeypatch):
+    patch_worker("number == 2 and (hoard := b'x' * 10**9) and time.sleep(600)")
+    monkeypatch.setattr("native_host.reading.workers.MOST_MEMORY", 400 * 10**6)
+    document = open_source(pdf(BEES)).document
+    assert document.notice == "Page 2: The reader gave up on it at 0.4 GB of memory. Only its plain text is given."
+    assert texts(document) == BEES
+
+
 def test_a_damaged_page_is_named_and_a_blank_one_is_not():
     document = pymupdf.open()
     for text in (BEES[0], BEES[1], ""):

@@ -13,12 +13,14 @@ from native_host.system.children import Child, run_child
 from native_host.system.hardware import physical_cores
 
 _MOST_THREADS = 6
+_ATTEMPTS = 2  # a worker that is killed must not cost an answer its ranking
 
 
 @dataclass(frozen=True, slots=True)
 class _Worker:
     launch: str
     process: Child
+    has_loaded: bool
 
 
 class _Encoder:
@@ -52,16 +54,21 @@ class _Encoder:
         if not (file := files.find(self._name)):
             return None
         async with self._resident.turn(self.idle_seconds):
-            worker = self._resident.running(str(file)) or await self._resident.load(self._start(str(file)))
-            await worker.process.send(request)
-            return await worker.process.receive()
+            for _ in range(_ATTEMPTS):
+                worker = self._resident.running(str(file)) or await self._resident.load(self._start(str(file)))
+                await worker.process.send(request)
+                if (reply := await worker.process.receive()) is not None:
+                    break
+                await self._resident.unload()
+                if not worker.has_loaded:
+                    break
+            return reply
 
     @asynccontextmanager
     async def _start(self, file: str) -> AsyncIterator[_Worker]:
         request = {"file": file, "threads": min(physical_cores(), _MOST_THREADS), "background": self._background}
         async with run_child("native_host.llm.encoder_worker", request) as child:
-            await child.receive()
-            yield _Worker(file, child)
+            yield _Worker(file, child, has_loaded=bool(await child.receive()))
 
 
 class Rankers:

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from typing import Generic, Protocol, TypeVar
 
+from native_host.errors import ModelServerError
 from native_host.system.children import Child
 
 
@@ -36,6 +37,9 @@ class Resident(Generic[Started]):
             self._stop_timer()
             try:
                 yield
+            except ModelServerError:  # it may be stuck, or dead and not yet known to be
+                await self.unload()
+                raise
             finally:
                 if self._server and idle_seconds:
                     self._idle_timer = asyncio.create_task(self._unload_after(idle_seconds))

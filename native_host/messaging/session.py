@@ -13,6 +13,9 @@ from native_host.errors import BadRequestError, as_reported
 from native_host.messaging.handlers import Handlers
 from native_host.messaging.requests import parse_request
 from native_host.source import MAX_BYTES
+from native_host.store import database
+
+_SECONDS_TO_CLOSE = 8
 
 
 class Session:
@@ -40,6 +43,7 @@ class Session:
             task.cancel()
         await asyncio.gather(*self._tasks.values(), return_exceptions=True)
         await self._handlers.aclose()
+        await database.in_background(lambda: None)  # a job that was cancelled has not waited for its turn to be stored
 
     async def _run(self, request_id: int, message: dict[str, Any], upload: bytes) -> None:
         try:
@@ -51,7 +55,7 @@ class Session:
             self._send({"id": request_id, "type": "error", "code": failure.code, "message": str(failure)})
 
     def _send(self, message: dict[str, Any]) -> None:
-        with contextlib.suppress(BrokenPipeError):  # the reader thread is about to see the browser gone
+        with contextlib.suppress(OSError):  # the reader thread is about to see the browser gone
             self._output.write(framing.frame(message))
             self._output.flush()
 
@@ -73,5 +77,6 @@ async def _serve(source: BinaryIO, output: BinaryIO) -> None:
 
     threading.Thread(target=read, daemon=True).start()
     await ended.wait()
-    await session.aclose()
-    os._exit(0)  # a thread that is still parsing a page or calling the hub must not keep the host alive
+    # Neither a locked store nor a thread that is still parsing a page may keep the host alive.
+    _, stuck = await asyncio.wait([asyncio.create_task(session.aclose())], timeout=_SECONDS_TO_CLOSE)
+    os._exit(bool(stuck))

@@ -3,17 +3,21 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from native_host.errors import PdfFailedError
 from native_host.system.children import Child, run_child
-from native_host.system.hardware import physical_cores
+from native_host.system.hardware import GB, physical_cores
+
+MOST_MEMORY = 4 * GB
+"""For one worker. A transparent picture with the most pixels allowed takes over half of it."""
 
 _MODULE = "native_host.reading.pdf_worker"
 _MOST_WORKERS = 3  # each takes up to half a gigabyte on a scan
 _IDLE_SECONDS = 30
+_SECONDS_BETWEEN_MEMORY_CHECKS = 0.1
 
 
 class WorkerLostError(PdfFailedError):
@@ -42,14 +46,8 @@ class _Worker:
             "arguments": arguments,
             "file": {"password": file.password, "is_picture": file.is_picture},
         }
-        if self._child and self._child.running:
-            await self._child.send(request, b"" if self.open_key == file.key else file.data)
-        else:
-            await self.end()
-            self._child = await self._running.enter_async_context(run_child(_MODULE, request, file.data))
-        reply = await self._child.receive()
-        if reply is None:
-            logging.getLogger(__name__).info("A PDF worker ended: %s", await self._child.last_words())
+        # The task is not at fault if its worker was killed from outside.
+        if not (reply := await self._attempt(file, request) or await self._attempt(file, request)):
             raise WorkerLostError("The reader crashed on it.")
         self.open_key = file.key if "result" in reply else ""
         return reply
@@ -58,6 +56,27 @@ class _Worker:
         running, self._running = self._running, AsyncExitStack()
         self._child, self.open_key = None, ""
         await running.aclose()
+
+    async def _attempt(self, file: PagedFile, request: dict[str, Any]) -> Any:
+        """None if the process ended."""
+        if self._child:
+            await self._child.send(request, b"" if self.open_key == file.key else file.data)
+        else:
+            self._child = await self._running.enter_async_context(run_child(_MODULE, request, file.data))
+        if (reply := await _reply_within_memory(self._child)) is None:
+            logging.getLogger(__name__).info("A PDF worker ended: %s", await self._child.last_words())
+            await self.end()
+        return reply
+
+
+async def _reply_within_memory(child: Child) -> Any:
+    """Watching works on every system, where a resource limit would hold only on Linux."""
+    while True:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_BETWEEN_MEMORY_CHECKS):
+                return await child.receive()
+        if child.memory > MOST_MEMORY:
+            raise WorkerLostError(f"The reader gave up on it at {MOST_MEMORY / GB:g} GB of memory.")
 
 
 class Workers:

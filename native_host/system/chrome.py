@@ -9,11 +9,11 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from native_host.errors import RenderError
-from native_host.system.children import APART
+from native_host.system.children import APART, ends_with_host
 
 LOOPBACK_NAME = "gateway.invalid"
 """The one name that this Chrome resolves, to 127.0.0.1. It is for a page's proxy."""
@@ -83,7 +83,7 @@ def run_chrome(path: str) -> Iterator[Pipe]:
             os.close(replies)
         stack.callback(process.wait)
         stack.callback(_kill, process)
-        stack.enter_context(ends_with_host(process.pid))
+        stack.enter_context(_tie(process, profile))
         yield pipe
 
 
@@ -111,8 +111,6 @@ def _remove(profile: Path) -> None:
 if sys.platform == "win32":
     import msvcrt
 
-    from native_host.system.windows_job import ends_with_host as ends_with_host
-
     def _start(command: list[str], profile: Path, commands: int, replies: int) -> subprocess.Popen[bytes]:
         handles = [msvcrt.get_osfhandle(commands), msvcrt.get_osfhandle(replies)]
         for handle in handles:
@@ -124,8 +122,10 @@ if sys.platform == "win32":
     def _kill(process: subprocess.Popen[bytes]) -> None:
         process.kill()
 
+    def _tie(process: subprocess.Popen[bytes], profile: Path) -> AbstractContextManager[None]:
+        return ends_with_host(process.pid)
+
 else:
-    from native_host.system.children import ends_with_host
 
     def _start(command: list[str], profile: Path, commands: int, replies: int) -> subprocess.Popen[bytes]:
         # Chrome refuses to start as root with its sandbox. It takes the pipe as descriptors 3 and 4.
@@ -138,3 +138,10 @@ else:
     def _kill(process: subprocess.Popen[bytes]) -> None:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
+
+    def _tie(process: subprocess.Popen[bytes], profile: Path) -> AbstractContextManager[None]:
+        return ends_with_host(process.pid, then=[sys.executable, "-I", "-m", __name__, str(profile)])
+
+
+if __name__ == "__main__":  # after a host that was killed
+    _remove(Path(sys.argv[1]))

@@ -21,7 +21,7 @@ from native_host.errors import FetchError, NoTextError, PrivateAddressError, Ren
 from tests.support.chromium import _FLAGS, _ONLY_LOOPBACK
 from tests.support.documents import pdf
 from tests.support.internet import PROSE, configure, fetched, page, text_of, with_reader
-from tests.support.programs import is_gone, require, sidelight_json, wait_for
+from tests.support.programs import children_running, is_gone, require, sidelight_json, wait_for
 
 SHOW = f"document.body.innerHTML = '<p>{PROSE}</p>';"
 
@@ -204,7 +204,7 @@ def test_a_page_that_never_rests_is_given_up(web, monkeypatch):
         fetched("http://a.test/busy")
 
 
-def test_chrome_ends_with_a_killed_host(web):
+def test_chrome_and_its_profile_go_with_a_killed_host(web):
     configure(allow_private=True)
     url, started = busy_page(web)
     with tempfile.TemporaryDirectory() as scratch:
@@ -212,8 +212,26 @@ def test_chrome_ends_with_a_killed_host(web):
         with psutil.Popen(command, env=os.environ | {"TMPDIR": scratch}) as host:
             assert started.wait(60)
             running = chromes(host)
+            assert list(Path(scratch).glob("sidelight-chrome-*"))
             host.kill()
         wait_for(lambda: running and all(map(is_gone, running)))
+        assert not list(Path(scratch).iterdir())
+
+
+def test_a_killed_chrome_fails_its_page_and_not_the_next(web):
+    _, started = busy_page(web)
+    web.add("/app", app(SHOW))
+
+    async def steps(reader):
+        opening = asyncio.create_task(reader.open("http://a.test/busy", settings.load(), typed=False))
+        assert await asyncio.to_thread(started.wait, 60)
+        (chrome,) = children_running(psutil.Process(), "--remote-debugging-pipe")
+        chrome.kill()
+        with pytest.raises(RenderError, match="Chrome stopped"):
+            await opening
+        return (await reader.open("http://a.test/app", settings.load(), typed=False)).document
+
+    assert with_reader(steps).blocks[0].text == PROSE.strip()
 
 
 def test_the_command_line_can_use_the_users_own_chrome(web, intranet, chromium, tmp_path):

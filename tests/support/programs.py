@@ -1,6 +1,7 @@
 """Runs Sidelight's programs, and finds the system programs that some tests need."""
 
 import base64
+import contextlib
 import json
 import os
 import shutil
@@ -60,6 +61,15 @@ def is_idle(process):
         return True
 
 
+def children_running(parent, ending):
+    """The living children with an argument that ends so."""
+    found = []
+    for child in parent.children():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            found += [child] * any(word.endswith(ending) for word in child.cmdline())
+    return found
+
+
 class Host:
     """The native-messaging host, spoken to as the extension does."""
 
@@ -103,13 +113,14 @@ class Host:
         replies = self.call(type="read", url="https://example.org/", media_type=media_type, upload=data, **more)
         return replies["done"]["document"]
 
+    def children(self, module):
+        return children_running(self.process, module)
+
     def workers(self):
-        children = (child for child in self.process.children() if not is_gone(child))
-        return [child for child in children if "native_host.reading.pdf_worker" in child.cmdline()]
+        return self.children("pdf_worker")
 
     def model_servers(self):
-        children = (child for child in self.process.children() if not is_gone(child))
-        return [child for child in children if "_server" in " ".join(child.cmdline())]
+        return self.children("_server")
 
     def close(self):
         self.process.stdin.close()
