@@ -7,25 +7,15 @@ import sys
 import time
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
 import manifest_installer
 from benchmarks.common import row, scratch_home
+from benchmarks.panel_timing import timed_panel
 from native_host import paths, settings
 from native_host.jobs import installation
-from tests.support.chromium import Chromium
 from tests.support.documents import QUESTION, filler_paragraphs, long_page, pdf
 from tests.support.programs import Host, is_idle, sidelight, wait_for
-from tests.support.servers import Site
 
 RUNS = 5
-NOTE_ARRIVAL = """() => {
-  const before = document.querySelector("article")?.id;
-  window.arrival = new Promise((resolve) => new MutationObserver(() => {
-    const article = document.querySelector("article:has(.key-sentences .quote)");
-    if (article && article.id !== before) resolve(Date.now());
-  }).observe(document.body, {subtree: true, childList: true}));
-}"""
 
 
 def ms_since(start):
@@ -70,25 +60,18 @@ def stop_row():
 
 
 def panel_rows(documents, profile):
-    with sync_playwright() as playwright, Site() as site, Chromium(playwright, profile) as browser:
-        panel = browser.summarize(site.add("/", "<p>Ready.</p>"))
+    with timed_panel(profile) as panel:
 
-        def click_to_key_sentences(url, cold):
-            panel.evaluate("document.getElementById('stop').click()")
-            browser.open(url)
-            for host in browser.hosts() if cold else ():
+        def click_to_key_sentences(data, cold):
+            panel.open(data)
+            for host in panel.browser.hosts() if cold else ():
                 host.kill()
             time.sleep(1.5)
-            panel.evaluate(NOTE_ARRIVAL)
-            start = time.time()
-            browser.click_toolbar()
-            return panel.evaluate("arrival") - start * 1000
+            return panel.click_toolbar(until="passage")["passage"] * 1000
 
-        for nth, (name, data) in enumerate(documents.items()):
-            kind = "application/pdf" if data.startswith(b"%PDF") else "text/html; charset=utf-8"
+        for name, data in documents.items():
             for cold in (False, True):
-                urls = [site.add(f"/{nth}/{cold}/{run}", data, kind) for run in range(RUNS)]
-                times = [click_to_key_sentences(url, cold) for url in urls]
+                times = [click_to_key_sentences(data, cold) for _ in range(RUNS)]
                 row(f"Click to key sentences, {name}, host {'not yet ' * cold}running", times)
 
 

@@ -64,7 +64,7 @@ async def attempt(method, model, engine, question):
             async for event in method(web, now, question["question"]):
                 match event:
                     case Results() if outcome.results_lag is None:
-                        outcome.results_lag = time.perf_counter() - engine.replied_at
+                        outcome.results_lag = time.perf_counter() - engine.replies_at[-1]
                     case Sources():
                         pack_at = time.perf_counter() - start
                         outcome.was_shown = is_right(" ".join(each.text for each in event.pack.passages), question)

@@ -85,7 +85,7 @@ class Engine(Server):
         self.rarity = {term: math.log(1 + (len(pages) - n + 0.5) / (n + 0.5)) for term, n in holders.items()}
         self.lengths = {page: page.counts.total() for page in pages}
         self.mean_length = sum(self.lengths.values()) / len(pages)
-        self.replied_at = 0.0
+        self.replies_at = []
         super().__init__()
 
     def respond(self, request):
@@ -96,7 +96,7 @@ class Engine(Server):
         best = sorted(filter(scores.get, scores), key=scores.get, reverse=True)[:RESULTS]
         results = [{"url": each.url, "title": each.page.title, "content": each.page.snippet(wanted)} for each in best]
         time.sleep(max(due - time.perf_counter(), 0))
-        self.replied_at = time.perf_counter()
+        self.replies_at.append(time.perf_counter())
         request.reply(searxng_reply(results))
 
     def score(self, page, wanted):
