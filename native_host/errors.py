@@ -88,6 +88,10 @@ class ModelLoadError(SidelightError):
     code = "model_load_failed"
 
 
+class MissingLibraryError(ModelLoadError):
+    """No other model would load either."""
+
+
 class ModelServerError(SidelightError):
     code = "model_server_failed"
 

@@ -5,7 +5,14 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from native_host import settings
-from native_host.errors import ModelLoadError, ModelServerError, ModelUnavailableError, SidelightError, as_reported
+from native_host.errors import (
+    MissingLibraryError,
+    ModelLoadError,
+    ModelServerError,
+    ModelUnavailableError,
+    SidelightError,
+    as_reported,
+)
 from native_host.llm import catalogue, files, speed
 from native_host.llm.obtain import obtain
 from native_host.llm.runtime import Launch, run_server, usable_gpu
@@ -90,6 +97,8 @@ async def use_best_model(*, upgrade: bool = False) -> AsyncGenerator[ModelEvent]
                 async for event in events:
                     yield event
             return
+        except MissingLibraryError:
+            raise
         except _WORTH_TRYING_ANOTHER as error:
             reason = str(error).partition(" Run `")[0]
             yield Skipped(files.display_name(name), reason)

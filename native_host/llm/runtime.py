@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from native_host.errors import ModelLoadError
+from native_host.errors import MissingLibraryError, ModelLoadError
 from native_host.llm import files
 from native_host.llm.catalogue import require_chat_model
 from native_host.llm.messages import Endpoint
@@ -22,6 +22,7 @@ from native_host.system.pip import pip_install_command
 _SERVERS = {"embedded": "native_host.llm.embedded_server", "llama-cpp-python": "native_host.llm.compiled_server"}
 _LIBRARIES = {"embedded": "xllamacpp", "llama-cpp-python": "llama_cpp"}
 _OUT_OF_MEMORY = re.compile(r"(?:failed to|unable to|cannot) allocate|out of memory|bad_alloc", re.IGNORECASE)
+_MISSING_LIBRARY = re.compile(r"^ImportError: (.*(?:\.so\b|DLL load failed).*?)\.?\s*$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +87,11 @@ def last_error(log: str) -> str:
 
 
 def _load_failure(file: Path, log: str) -> ModelLoadError:
+    if missing := _MISSING_LIBRARY.search(log):
+        return MissingLibraryError(
+            f"The model's runtime lacks a system library ({missing[1]}). It needs libgomp1 on Debian and Ubuntu, "
+            "libgomp on Fedora, the Visual C++ Redistributable on Windows, and for a GPU build the card's driver."
+        )
     if not log.strip() or _OUT_OF_MEMORY.search(log):  # the system kills without a word
         return ModelLoadError(
             f"{file.name} did not load, most likely for lack of memory. Close other programs, "
