@@ -11,8 +11,8 @@ import msgspec
 
 from native_host import settings
 from native_host.cli.answers import print_answer
-from native_host.cli.reading import save_markdown
 from native_host.cli.running import note, print_json, report
+from native_host.cli.saving import save_markdown
 from native_host.errors import BadRequestError, UnknownConversationError
 from native_host.jobs.events import AnswerEvent, Sources
 from native_host.jobs.keeping import export, history
@@ -88,12 +88,15 @@ async def show(name: str, folder: Path | None, *, as_json: bool) -> bool:
     try:
         conversation = await history.latest(name) or await history.load(name)
         markdown = export.as_markdown(conversation)
-        file = folder and save_markdown(markdown.rstrip(), export.file_name(conversation).removesuffix(".md"), folder)
     except Exception as error:
         report(error, name, as_json=as_json)
         return False
+    stem = export.file_name(conversation).removesuffix(".md")
+    file = folder and save_markdown(markdown.rstrip(), stem, folder, name, as_json)
+    if folder and not file:
+        return False
     if as_json:
-        print_json(msgspec.to_builtins(conversation) | {"markdown": markdown} | ({"file": str(file)} if file else {}))
+        print_json(msgspec.to_builtins(conversation) | {"markdown": markdown} | ({"file": file} if file else {}))
     else:
         print(file or markdown.rstrip())
     return True

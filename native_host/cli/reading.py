@@ -4,11 +4,12 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 from native_host import settings
 from native_host.cli.running import note, print_json, report, showing_progress
+from native_host.cli.saving import save_markdown
 from native_host.document import Document
 from native_host.errors import SidelightError
 from native_host.jobs import page_models
@@ -82,8 +83,10 @@ async def read(
                 if result["notice"]:
                     note(f"{name}: {result['notice']}")
                 if folder:
-                    result["file"] = str(save_markdown(result["markdown"], document.markdown_name, folder))
-                if as_json:
+                    result["file"] = save_markdown(result["markdown"], document.markdown_name, folder, name, as_json)
+                if folder and not result["file"]:
+                    succeeded = False
+                elif as_json:
                     print_json(result)
                 else:
                     print(result["file"] if folder else gap + result["markdown"], flush=True)
@@ -96,23 +99,3 @@ async def read(
 
 async def clear_cache() -> None:
     clear_caches()
-
-
-def save_markdown(markdown: str, stem: str, folder: Path) -> Path:
-    """Never overwrites: the file in the way may be the source itself, or a copy with the user's notes."""
-    folder.mkdir(parents=True, exist_ok=True)
-    content = f"{markdown}\n".encode()
-    candidates = (folder / f"{stem}{f'-{n}' if n > 1 else ''}.md" for n in count(1))
-    return next(path for path in candidates if _put(content, path))
-
-
-def _put(content: bytes, path: Path) -> bool:
-    """False if something else has that name, even a link that leads nowhere."""
-    if path.is_dir():
-        return False
-    try:
-        with path.open("xb") as file:
-            file.write(content)
-    except FileExistsError:
-        return path.is_file() and path.read_bytes() == content
-    return True

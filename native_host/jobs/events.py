@@ -63,11 +63,13 @@ class Done:
     first_token_s: float | None
     total_s: float
     cut_short: bool = False
+    notice: str = ""
+    """Why the answer may be worse than usual."""
 
     def after(self, spent: float) -> "Done":
         """With the seconds that came before the answer step counted in."""
         first = None if self.first_token_s is None else spent + self.first_token_s
-        return Done(first, spent + self.total_s, self.cut_short)
+        return Done(first, spent + self.total_s, self.cut_short, self.notice)
 
 
 Writing = Text | Claim | Draft | Restart | Background | NotFound

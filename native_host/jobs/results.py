@@ -77,7 +77,7 @@ class Answer:
             "background": self.background,
             "not_found": self.not_found,
             "coverage": round(self.pack.coverage, 4),
-            "notice": self.notice,
+            "notice": f"{self.notice} {self.done.notice}".strip(),
             "cut_short": self.done.cut_short,
             "timings": {"first_token_s": self.done.first_token_s, "total_s": self.done.total_s},
         }

@@ -6,9 +6,9 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
 from typing import Any
 
-from native_host.errors import SidelightError
+from native_host.errors import ModelLoadError, SidelightError
 from native_host.llm import files, speed
-from native_host.llm.catalogue import CHECKER
+from native_host.llm.catalogue import CHECKER, EMBEDDER, RERANKER
 from native_host.llm.messages import Endpoint, Exchange, Message, Reply
 from native_host.llm.rankers import Rankers
 from native_host.llm.resident import Resident
@@ -25,9 +25,23 @@ class Model:
         self._chat: Resident[Server] = Resident()
         self._checker: Resident[Server] = Resident()
         self._last_prompt = ""
+        self._checker_fails_to_load = False
         self.rankers = Rankers()
         self.server_contexts: dict[str, int] = {}
         """By `model.url`, where a server has turned out to hold less than `model.context_size`."""
+
+    @property
+    def notice(self) -> str:
+        """Names the small models that did not load. Answers go on without them."""
+        failing = {
+            CHECKER.name: self._checker_fails_to_load,
+            RERANKER.name: self.rankers.reranker.fails_to_load,
+            EMBEDDER.name: self.rankers.embedder.fails_to_load,
+        }
+        broken = ((name, file) for name in failing if failing[name] and (file := files.find(name)))
+        return " ".join(
+            f"The {name} did not load, and was not used. {files.how_to_mend(file)}" for name, file in broken
+        )
 
     async def generate(
         self,
@@ -90,7 +104,12 @@ class Model:
         # One thread: the chat model is using the others.
         launch = Launch("embedded", str(file), _CHECKER_TOKENS, threads=1, gpu_layers=0, scores_pairs=True)
         async with self._checker.turn(settings.idle_seconds):
-            server = self._checker.running(launch) or await self._checker.load(run_server(launch, _CHECKER_TOKENS))
+            try:
+                server = self._checker.running(launch) or await self._checker.load(run_server(launch, _CHECKER_TOKENS))
+            except ModelLoadError:
+                self._checker_fails_to_load = True
+                raise
+            self._checker_fails_to_load = False
             return await score_pair(server.endpoint, premise, claim)
 
     async def aclose(self) -> None:

@@ -72,7 +72,7 @@ class Answering:
                     self.model.server_contexts[self.settings.model.url] = smaller
                     if first_token_s:
                         yield Restart()
-        yield Done(first_token_s, time.perf_counter() - start, cut_short)
+        yield Done(first_token_s, time.perf_counter() - start, cut_short, self.model.notice)
 
     def within_server(self) -> "Answering":
         model = self.settings.model
@@ -149,7 +149,7 @@ class Answering:
     async def _entailment(self, premise: str, claim: str) -> float | None:
         try:
             return await self.model.entailment(self.settings.model, premise, claim)
-        except SidelightError:  # a broken checker must not cost the answer; `doctor` reports it
+        except SidelightError:  # a broken checker must not cost the answer; `Model.notice` tells of it
             return None
 
 

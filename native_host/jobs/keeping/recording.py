@@ -51,7 +51,7 @@ class Recording:
     kept: bool = field(default=False, init=False)
     """Whether the turn is in the history, once `watch` has ended."""
     trouble: str = field(default="", init=False)
-    """What the user should be told of a failure to store, once `watch` has ended."""
+    """What the user should be told beside the answer, such as a failure to store it, once `watch` has ended."""
     _transcript: Transcript = field(default_factory=Transcript, init=False)
 
     async def watch(self, events: AsyncGenerator[Event]) -> AsyncGenerator[Event]:
@@ -68,6 +68,7 @@ class Recording:
         else:
             if self._transcript.done:
                 await self._keep()
+                self.trouble = f"{self._transcript.done.notice} {self.trouble}".strip()
         finally:
             _under_way.discard(self)
 
