@@ -7,7 +7,8 @@ from native_host.document import Document, file_name
 from native_host.errors import UnsupportedSourceError
 from native_host.reading.decoding import decode
 from native_host.reading.html import read_html
-from native_host.reading.plain import read_markdown, read_text
+from native_host.reading.markdown import read_markdown
+from native_host.reading.plain import read_text
 from native_host.source import Source
 
 _PDF_HEADER = re.compile(rb"(?:\A|[\r\n])\W*%PDF-\d")

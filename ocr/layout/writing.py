@@ -5,8 +5,8 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 from statistics import median
 
-from ocr.blocks import UNREAD_FORMULA, Block, Region
-from ocr.inert import inert_latex
+from ocr.blocks import Block
+from ocr.displays import as_display, as_unread_display
 from ocr.layout import markers
 from ocr.layout.paragraphs import Paragraph, is_contents_entry
 from ocr.layout.rows import Row, page_box, spelling
@@ -74,10 +74,8 @@ def _without_leaders(row: Row, *, listed: bool) -> Sequence[Word]:
 def _formula(block: Block, row: Row) -> Block:
     word, tag = row.words[0], row.lines[0].tag
     if word.kind == "unread":
-        regions = (Region("formula", word.box, tag),)
-        return replace(block, text=UNREAD_FORMULA, markdown=UNREAD_FORMULA, method="unread", regions=regions)
-    latex = " ".join(word.text.split()) + (f"\\tag{{{tag}}}" if tag else "")
-    return replace(block, text=f"$${latex}$$", markdown=f"$${inert_latex(latex)}$$")
+        return as_unread_display(block, word.box, tag)
+    return as_display(block, " ".join(word.text.split()), tag)
 
 
 def _code(block: Block, rows: Sequence[Row]) -> Block:

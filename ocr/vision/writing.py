@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from ocr.blocks import UNREAD_FORMULA, Block, Region
-from ocr.inert import inert_latex
+from ocr.blocks import Block
+from ocr.displays import as_display, as_unread_display
 from ocr.spans import Span, markdown_text, plain_text
 from ocr.tables.writing import Cell, table_markdown, table_text
 from ocr.text import escape_line_start
@@ -25,11 +25,7 @@ def as_formula(block: Block, written: str, tag: str = "") -> Block:
     """A displayed formula, marked as unread if its LaTeX is broken."""
     bare, written_tag = without_number(written)
     tag = re.sub(r"[\\{}$%]", "", tag or written_tag)
-    if not (latex := tidy(bare)):
-        regions = (Region("formula", block.box, tag),) if block.box else ()
-        return replace(block, text=UNREAD_FORMULA, markdown=UNREAD_FORMULA, method="unread", regions=regions)
-    latex += f"\\tag{{{tag}}}" if tag else ""
-    return replace(block, text=f"$${latex}$$", markdown=f"$${inert_latex(latex)}$$", regions=())
+    return as_display(block, latex, tag) if (latex := tidy(bare)) else as_unread_display(block, block.box, tag)
 
 
 def as_table(block: Block, rows: list[list[Cell]]) -> Block:

@@ -15,7 +15,8 @@ from native_host.jobs.keeping import export
 from native_host.messaging.rendering import render_answer, render_blocks
 from native_host.messaging.views import AnswerView, quote_view
 from native_host.reading.html import all_blocks, read_html
-from native_host.reading.plain import read_markdown, read_text
+from native_host.reading.markdown import read_markdown
+from native_host.reading.plain import read_text
 from native_host.store.records import Conversation, Excerpt, Mark, Quote, TurnRecord
 
 LINK = "https://example.org/own"

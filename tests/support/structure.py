@@ -2,7 +2,7 @@
 
 from native_host.document import Document
 from native_host.reading.html import all_blocks
-from native_host.reading.plain import read_markdown
+from native_host.reading.markdown import read_markdown
 from native_host.retrieval.index import Index
 from ocr.blocks import Block, Page
 from tests.support.documents import filler_paragraphs
