@@ -63,7 +63,7 @@ class PdfReading:
             try:
                 self.facts = Facts(**await self.workers.call(self.file, "describe", SECONDS_FOR_TEXT))
             except WorkerLostError as error:
-                raise PdfFailedError(f"The file could not be opened: it is damaged. {error}") from error
+                raise PdfFailedError(f"The file could not be opened, and may be damaged. {error}") from error
         self.numbers = numbers_in(self._ranges, self.facts.page_count)
 
     @property
