@@ -121,6 +121,7 @@
  * @property {Sources} [sources]
  * @property {Answer} [answer]
  * @property {boolean} [cutShort]
+ * @property {boolean} [byRestart] It was stopped by the end of the worker, not by the user.
  * @property {Problem} [problem]
  */
 
@@ -133,6 +134,7 @@
  * @property {number[]} numbers The pages of the range.
  * @property {number[]} read Pages in the order that they were finished. One that was improved comes again.
  * @property {string} [documentKey]
+ * @property {boolean} [byRestart]
  * @property {Progress | null} progress
  * @property {Problem} [problem]
  */
@@ -180,6 +182,7 @@
  * @property {boolean} libraryEnabled
  * @property {boolean} ocrEverything
  * @property {Problem | null} problem
+ * @property {string} versionAdvice Set where the host works, but is of another version.
  * @property {Progress | null} download
  * @property {Problem | null} downloadProblem
  */

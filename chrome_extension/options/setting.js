@@ -1,5 +1,7 @@
 // One setting: checked as it is typed, and saved once the user is done, so that half an address is never in force.
+
 import { button, draw, element, paragraph } from "../panel/dom.js";
+import { pause } from "../pause.js";
 import { controlFor } from "./controls.js";
 import { say, sayFault, statusLine } from "./messages.js";
 import { call } from "./worker-link.js";
@@ -47,7 +49,7 @@ export function settingRow(field, onSaved) {
     const mine = ++edit;
     unsaved = true;
     offers.replaceChildren();
-    await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
+    await pause(TYPING_PAUSE_MS);
     if (mine !== edit) return;
     const reply = await call({ type: "check_setting", key, value: control.read() }).catch((error) => error);
     if (mine !== edit) return;

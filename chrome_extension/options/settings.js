@@ -15,8 +15,9 @@ async function load() {
   /** @type {import("../types.js").Problem | null} */
   let problem = null;
   try {
-    const { groups, file } = await call({ type: "get_settings" });
     await listModels();
+    // Last, so that nothing is saved between reading the values and showing them.
+    const { groups, file } = await call({ type: "get_settings" });
     showGroups(groups);
     draw(byId("file"), file, () => [paragraph(`These are the settings of \`sidelight config\`, in \`${file}\`.`)]);
   } catch (error) {

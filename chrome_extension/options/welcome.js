@@ -13,13 +13,16 @@ const sample = byId("sample");
 const checkAgain = () => call({ type: "check-host" });
 /** @type {string | undefined} */
 let testedModel;
+let lastCheck = 0;
 
 /** @param {HostState} host */
 function drawSteps(host) {
   const { model, problem, download } = host;
   if (!model && !problem) return;
   byId("host-step").dataset.state = problem ? "failed" : "done";
-  draw(byId("host"), problem, () => [problem ? hostFault(problem, checkAgain) : paragraph("The host is running.")]);
+  draw(byId("host"), [problem, host.versionAdvice], () => [
+    problem ? hostFault(problem, checkAgain) : paragraph(host.versionAdvice || "The host is running."),
+  ]);
 
   const hasModel = Boolean(model && model.state !== "missing");
   const offer = model?.state === "missing" ? "Download a model" : model?.state === "weak" && "Download a better one";
@@ -41,19 +44,22 @@ function startDownload() {
 
 /** A server is only known to work once it has answered. @param {boolean} hasModel */
 async function checkModel(hasModel) {
-  let state = hasModel ? "done" : "";
+  const mine = ++lastCheck;
   say(byId("server"), "");
-  try {
-    if (hasModel) await call({ type: "test_model" });
-  } catch (error) {
-    state = "failed";
-    sayFault(byId("server"), error);
-  }
-  byId("model-step").dataset.state = state;
+  const fault =
+    hasModel &&
+    (await call({ type: "test_model" }).then(
+      () => null,
+      (error) => error,
+    ));
+  if (mine !== lastCheck) return;
+  if (fault) sayFault(byId("server"), fault);
+  byId("model-step").dataset.state = fault ? "failed" : hasModel ? "done" : "";
 }
 
 async function showSample() {
   const { html } = await call({ type: "get_sample" });
+  if (!sample.hidden) return;
   const text = fromHost("div", html);
   // The page has a title of its own, so the sample's headings each go down a level.
   for (const heading of text.querySelectorAll("h1, h2")) {

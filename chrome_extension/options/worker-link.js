@@ -1,4 +1,5 @@
 // These pages' connection to the service worker, and through it to the host.
+import { betweenPresses } from "../panel/presses.js";
 
 /** @import {HostState} from "../types.js" */
 
@@ -8,8 +9,7 @@ export function call(message) {
     const port = chrome.runtime.connect();
     port.onMessage.addListener(({ result, problem }) => {
       port.disconnect();
-      if (problem) reject(Object.assign(new Error(), problem));
-      else resolve(result);
+      betweenPresses(() => (problem ? reject(Object.assign(new Error(), problem)) : resolve(result)));
     });
     port.onDisconnect.addListener(() => reject(new Error("Sidelight restarted. Try again.")));
     port.postMessage(message);
@@ -19,7 +19,7 @@ export function call(message) {
 /** @param {(host: HostState) => void} onChange */
 export function watchHost(onChange) {
   const port = chrome.runtime.connect();
-  port.onMessage.addListener(onChange);
+  port.onMessage.addListener((host) => betweenPresses(() => onChange(host)));
   port.onDisconnect.addListener(() => setTimeout(() => watchHost(onChange), 200));
   port.postMessage({ type: "watch" });
 }

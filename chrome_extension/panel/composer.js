@@ -1,16 +1,19 @@
 // The question box, with the selection that it is about.
+
 import { selectionActions } from "../selection-actions.js";
 import { button, byId, draw, element, submitOnEnter } from "./dom.js";
+import { keepDraft } from "./draft.js";
 import { chosenScope, drawScopes, preview } from "./scopes.js";
 import { drawChips } from "./source-chips.js";
 import { offerSourcesFor } from "./source-picker.js";
-import { send } from "./worker-link.js";
+import { readerOf, send } from "./worker-link.js";
 
 /** @import {Mode, Task, View} from "../types.js" */
 
 const form = /** @type {HTMLFormElement} */ (byId("composer"));
 const box = /** @type {HTMLTextAreaElement} */ (byId("question"));
 
+const storeDraft = readerOf === null ? keepDraft(box, preview) : null;
 let hasBegun = false;
 
 /** @param {{mode?: Mode, task?: Task}} [how] */
@@ -18,6 +21,7 @@ function submit(how) {
   const question = box.value.trim();
   if (!question || !send({ type: "ask", question, scope: chosenScope(), ...how })) return;
   box.value = "";
+  storeDraft?.();
   hasBegun = false;
   preview();
 }

@@ -18,6 +18,18 @@ export function button(label, onclick, className = "") {
   return element("button", { type: "button", className, onclick }, label);
 }
 
+/** A click with a modifier key opens a tab, as any link does. @param {string} url @param {() => void} follow */
+export function link(url, follow, label = "") {
+  /** @param {MouseEvent} event */
+  function onclick(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    follow();
+  }
+  const href = /^(https?|file):/i.test(url) ? url : "";
+  return element("a", { href, target: "_blank", rel: "noreferrer", title: url, dir: "auto", onclick }, label);
+}
+
 /** An element filled with HTML that the host has rendered and sanitised. @param {"div" | "span"} tag @param {string} html */
 export function fromHost(tag, html) {
   const made = element(tag, { dir: "auto", innerHTML: html });

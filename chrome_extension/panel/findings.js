@@ -1,5 +1,7 @@
 // Draws what a web turn did: its queries, a query that waits for approval, and the results.
-import { button, counted, draw, element, paragraph, submitOnEnter } from "./dom.js";
+import { sitePattern } from "../addresses.js";
+import { focusBox } from "./attention.js";
+import { button, counted, draw, element, link, paragraph, submitOnEnter } from "./dom.js";
 import { send } from "./worker-link.js";
 
 /** @import {Findings, Result, SentQuery, Turn} from "../types.js" */
@@ -32,9 +34,9 @@ export function drawResults(target, { findings, task, state }, isLast) {
   summary.textContent = counted(results.length, noun);
   results.forEach((result, nth) => {
     const row = list.children[nth] ?? list.appendChild(resultRow(result.url));
-    const [link, snippet, facts] = row.children;
+    const [title, snippet, facts] = row.children;
     const shown = result.state === "fetching" && state !== "working" ? undefined : result.state;
-    link.textContent = result.title || result.url;
+    title.textContent = result.title || result.url;
     snippet.textContent = result.detail || result.snippet || "";
     draw(facts.children[0], [result.published, shown], () => [
       element("span", {}, whereAndWhen(result)),
@@ -52,12 +54,11 @@ export function whereAndWhen({ site, published }) {
 
 /** Asks for access to the engine's site, which only a click may do. @param {string} turnId @param {NonNullable<Findings["blocked"]>} blocked */
 export function searchInTabButton(turnId, { url, query }) {
-  const { origin, hostname } = new URL(url);
   async function search() {
-    if (await chrome.permissions.request({ origins: [`${origin}/*`] }))
+    if (await chrome.permissions.request({ origins: [sitePattern(url)] }))
       send({ type: "to-web", turnId, query, inTab: url });
   }
-  return button(`Search ${hostname.replace(/^www\./, "")} in a tab`, search, "primary");
+  return button(`Search ${new URL(url).hostname.replace(/^www\./, "")} in a tab`, search, "primary");
 }
 
 /** @param {SentQuery} query */
@@ -82,7 +83,7 @@ function approval(turnId, { query, borrowed }) {
   function onsubmit(event) {
     event.preventDefault();
     send({ type: "to-web", turnId, query: { ...query, text: input.value } });
-    document.getElementById("question")?.focus();
+    focusBox();
   }
   // Focus stays in the box: a second Enter there must not approve what the user has not seen.
   const form = element("form", { onsubmit }, input, element("button", { className: "primary" }, "Search"));
@@ -95,22 +96,15 @@ function approval(turnId, { query, borrowed }) {
 
 /** @param {string} url */
 function resultRow(url) {
-  /** A click with a modifier key opens a tab, as any link does. @param {MouseEvent} event */
-  function onclick(event) {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    send({ type: "open", url });
-  }
-  const href = /^https?:/i.test(url) ? url : "";
-  const link = element("a", { href, target: "_blank", rel: "noreferrer", title: url, dir: "auto", onclick });
+  const title = link(url, () => send({ type: "open", url }));
   function askAbout() {
-    send({ type: "ask-about", url, name: link.textContent ?? url });
-    document.getElementById("question")?.focus();
+    send({ type: "ask-about", url, name: title.textContent ?? url });
+    focusBox();
   }
   return element(
     "li",
     {},
-    link,
+    title,
     element("p", { className: "snippet", dir: "auto" }),
     element("div", { className: "facts" }, element("span", {}), button("Ask about this", askAbout, "link")),
   );

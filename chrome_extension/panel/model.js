@@ -9,10 +9,16 @@ const status = element("div", {});
 byId("model").append(status, cancel);
 
 /** @param {HostState} host */
-export function drawModel({ model, download, downloadProblem }) {
+export function drawModel({ model, download, downloadProblem, versionAdvice }) {
   cancel.hidden = !download;
-  draw(status, [model, download, downloadProblem], () =>
-    download ? [progressBar(download)] : [downloadProblem && paragraph(downloadProblem.message), model && line(model)],
+  draw(status, [model, download, downloadProblem, versionAdvice], () =>
+    download
+      ? [progressBar(download)]
+      : [
+          downloadProblem && paragraph(downloadProblem.message),
+          model && line(model),
+          versionAdvice && paragraph(versionAdvice),
+        ],
   );
 }
 

@@ -7,7 +7,6 @@ import { send } from "./worker-link.js";
 export async function setUpOptions() {
   const usePopup = /** @type {HTMLInputElement} */ (byId("use-popup"));
   usePopup.disabled = !chrome.sidePanel;
-  usePopup.checked = usePopup.disabled || Boolean((await chrome.storage.local.get("popup")).popup);
   usePopup.addEventListener("change", () => chrome.storage.local.set({ popup: usePopup.checked }));
   byId("open-settings").addEventListener("click", () => chrome.runtime.openOptionsPage());
   byId("pick-file").addEventListener("click", pickFile);
@@ -15,4 +14,6 @@ export async function setUpOptions() {
   for (const item of byId("options").querySelectorAll("button"))
     item.addEventListener("click", () => byId("options").hidePopover());
   byId("shortcuts").addEventListener("click", () => chrome.tabs.create({ url: "chrome://extensions/shortcuts" }));
+  const { popup } = await chrome.storage.local.get("popup");
+  usePopup.checked ||= usePopup.disabled || Boolean(popup);
 }

@@ -104,9 +104,10 @@ export class PageView {
   /** @param {boolean} shown */
   async #showPicture(shown) {
     if (shown && !this.#image.src) {
-      this.#image.src = (await call({ type: "draw_page", number: this.number })).picture;
-      await this.#image.decode();
+      const { picture } = await call({ type: "draw_page", number: this.number });
+      this.#image.src ||= picture; // setting it again would fail an earlier click's wait
     }
+    if (shown) await this.#image.decode();
     this.#figure.hidden = !shown;
     this.#compare.ariaPressed = String(shown);
   }

@@ -42,7 +42,7 @@ export function drawReader(view) {
   drawStatus(reading, isShown);
   const problem = reading?.problem;
   draw(byId("reader-state"), [reading?.id, problem, view.allSitesAllowed, !conversation], () => [
-    problem && problemCard(problem, view),
+    problem && problemCard(problem, view, () => send({ type: "retry" })),
     !conversation && paragraph("The tab that this document came from has closed or moved on."),
   ]);
   if (isShown) drawPages(conversation);
@@ -51,15 +51,21 @@ export function drawReader(view) {
 
 /** @param {Reading | undefined} reading @param {boolean} inReader */
 function drawStatus(reading, inReader) {
-  const { state, progress, problem, numbers = [], read = [] } = reading ?? {};
+  const { state, progress, problem, byRestart, numbers = [], read = [] } = reading ?? {};
   const hasEnded = state === "stopped" || (state === "failed" && !inReader && numbers.length > 0);
   byId("reading").hidden = state !== "working" && !hasEnded;
   cancel.hidden = state !== "working";
   const done = numbers.length ? ` after ${new Set(read).size} of ${numbers.length} pages` : "";
   const resume = () => send({ type: "read-pages", range: reading?.range ?? "" });
-  draw(status, [state, progress, done], () => [
+  draw(status, [reading?.id, state, progress, done], () => [
     progress && progressBar(progress),
-    hasEnded && element("p", {}, `${problem?.message ?? `Stopped${done}.`} `, button("Resume", resume, "link")),
+    hasEnded &&
+      element(
+        "p",
+        {},
+        `${problem?.message ?? `Stopped${done}${byRestart ? ": Sidelight restarted" : ""}.`} `,
+        button("Resume", resume, "link"),
+      ),
   ]);
 }
 

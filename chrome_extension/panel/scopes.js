@@ -53,6 +53,7 @@ export function drawScopes(view) {
   // Another tab, source, summary or selection is a new start: a question about it must not go to the web unnoticed.
   const summary = turns.findLast(({ question }) => question === null);
   const now = JSON.stringify([view.tab.id, attachment?.url, summary?.id, selection]);
+  const isFirst = !occasion;
   const before = chosenScope();
   let scope = now === occasion ? before : (!selection && turns.at(-1)?.chosen) || "page";
   occasion = now;
@@ -64,7 +65,7 @@ export function drawScopes(view) {
   }
   box.placeholder = SCOPES[scope].placeholder(view);
   byId("read-everything").style.visibility = scope === "page" ? "" : "hidden"; // its room stays, so nothing jumps
-  if (scope !== before || !box.value) preview();
+  if (isFirst || scope !== before || !box.value) preview();
 }
 
 /** What a task does, as an order. @param {Task} task */

@@ -1,4 +1,5 @@
 // The list that `@` opens: tabs, linked PDFs and files to add beside the page. The focus stays in the box.
+import { sitePattern, withoutFragment } from "../addresses.js";
 import { byId, element } from "./dom.js";
 import { pickFilesToAdd } from "./files.js";
 import { toast } from "./toast.js";
@@ -108,8 +109,8 @@ function take({ choose, staysOpen }) {
 async function choicesFor({ tab: own, conversation, moved }) {
   const { also = [], document: read, attachment } = (!moved && conversation) || {};
   const sources = [{ url: own.url, attachment }, ...also];
-  const taken = new Set(sources.map((each) => (each.attachment ?? each).url?.split("#")[0]));
-  const isNew = (/** @type {string} */ url) => !taken.has(url.split("#")[0]);
+  const taken = new Set(sources.map((each) => withoutFragment((each.attachment ?? each).url)));
+  const isNew = (/** @type {string} */ url) => !taken.has(withoutFragment(url));
   const maySeeTabs = await chrome.permissions.contains({ permissions: ["tabs"] });
   const tabs = (maySeeTabs ? await chrome.tabs.query({}) : [])
     .filter(({ url = "", incognito }) => incognito === own.incognito && /^(https?|file):/.test(url) && isNew(url))
@@ -130,12 +131,12 @@ async function allowTabs() {
 
 /** @param {chrome.tabs.Tab} tab @returns {Choice} */
 function tabChoice({ id = -1, url = "", title }) {
-  const { origin, host } = new URL(url);
+  const { host } = new URL(url);
   const name = title || url;
   function choose() {
     // First, since a prompt closes the popup. The source is read once access is given, and says so if it is not.
     send({ type: "add-sources", offers: [{ kind: "tab", name, tabId: id }] });
-    chrome.permissions.request({ origins: [host ? `${origin}/*` : "file:///*"] }).catch(toast);
+    chrome.permissions.request({ origins: [sitePattern(url)] }).catch(toast);
   }
   return { label: name, detail: host || "This computer", choose };
 }

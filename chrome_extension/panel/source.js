@@ -1,5 +1,5 @@
 // Says what is being read.
-import { button, byId, counted, draw, element, paragraph } from "./dom.js";
+import { button, byId, counted, draw, element, link, paragraph } from "./dom.js";
 import { addLink } from "./source-picker.js";
 import { coverageText } from "./turns.js";
 import { readerOf, send } from "./worker-link.js";
@@ -63,18 +63,16 @@ function sizeOf({ kind, pages, words }) {
 /** @param {ReadDocument["pdf_links"]} links */
 function pdfLinks(links) {
   const items = links.map(({ url, text }) => {
-    /** A click with a modifier key opens a tab, as any link does. @param {MouseEvent} event */
-    function onclick(event) {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      send({ type: "attach", kind: "link", name: text, url });
-    }
-    const link = { href: url, target: "_blank", rel: "noreferrer", title: url, dir: "auto", onclick };
     const add = Object.assign(
       button("Add", () => addLink(text, url)),
       { ariaLabel: `Add ${text} as a source` },
     );
-    return element("li", {}, element("a", link, text), add);
+    return element(
+      "li",
+      {},
+      link(url, () => send({ type: "attach", kind: "link", name: text, url }), text),
+      add,
+    );
   });
   const summary = element("summary", {}, `${counted(links.length, "PDF")} linked from this page`);
   return element("details", { open: links.length <= 3 }, summary, element("ul", {}, ...items));

@@ -18,8 +18,6 @@ const SEARCH_PROBLEMS = {
   nothing_found: ["nothing-found", "Nothing found"],
 };
 
-const retry = () => send({ type: "retry" });
-
 /** The card for a tab that has no conversation yet. @param {View} view */
 export function startCard(view) {
   if (view.host.problem) return problemCard(view.host.problem, view, () => send({ type: "check-host" }));
@@ -45,8 +43,8 @@ export function movedBanner(view) {
   return card("moved", "", paragraph(`This tab has moved to another page.${how}`), action);
 }
 
-/** @param {Problem} problem @param {View} view @param {() => void} [again] */
-export function problemCard({ code, message, origin }, view, again = retry) {
+/** @param {Problem} problem @param {View} view @param {() => void} again */
+export function problemCard({ code, message, origin }, view, again) {
   if (code === "password_needed") return passwordCard(message);
   if (origin) return siteCard(message, origin);
   if (code === "no_access") return noAccessCard(view);
@@ -80,11 +78,11 @@ export function problemCard({ code, message, origin }, view, again = retry) {
   );
 }
 
-/** A web turn's failure. @param {Turn} turn @param {Problem} problem @param {View} view */
-export function webProblemCard({ id, findings, task }, problem, view) {
+/** A web turn's failure. @param {Turn} turn @param {Problem} problem @param {View} view @param {() => void} again */
+export function webProblemCard({ id, findings, task }, problem, view, again) {
   const { code, message, origin } = problem;
   if (origin) return card("no-access", "", paragraph(message), allowButton("retry", origin, allowLabel(origin)));
-  if (code === "host_missing") return problemCard(problem, view);
+  if (code === "host_missing") return problemCard(problem, view, again);
   const [state, heading] = SEARCH_PROBLEMS[code] ?? ["failed", "That did not work"];
   const tabId = task?.inTab && task.tabs?.[task.inTab];
   const showTab = () => chrome.tabs.update(Number(tabId), { active: true }).catch(() => toast("That tab is closed."));
@@ -97,7 +95,7 @@ export function webProblemCard({ id, findings, task }, problem, view) {
       { className: "choices" },
       findings?.blocked && searchInTabButton(id, findings.blocked),
       Boolean(tabId) && button("Show the tab", showTab),
-      button("Try again", retry),
+      button("Try again", again),
     ),
   );
 }

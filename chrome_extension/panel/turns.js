@@ -61,6 +61,8 @@ export function drawTurns(list, view) {
 function drawTurn(article, turn, isLast, view) {
   const [question, queries, keySentences, answer, draft, citations, choices, status, results, actions] =
     article.children;
+  // By its id, so that a double click asks once.
+  const again = () => send({ type: "redo", turnId: turn.id });
   const isSummary = turn.question === null;
   article.dataset.state = turn.state;
   article.ariaBusy = String(turn.state === "working");
@@ -101,9 +103,16 @@ function drawTurn(article, turn, isLast, view) {
     turn.cutShort && element("p", {}, "Cut short: the answer grew too long, or began to repeat itself."),
     turn.storeNotice && element("p", { className: "unread" }, turn.storeNotice),
     turn.state === "stopped" &&
-      element("p", {}, "Stopped. ", isLast && button("Try again", () => send({ type: "retry" }), "link")),
+      element(
+        "p",
+        {},
+        turn.byRestart ? "Stopped: Sidelight restarted. " : "Stopped. ",
+        isLast && button("Try again", again, "link"),
+      ),
     turn.problem && !isLast && element("p", {}, turn.problem.message),
-    turn.problem && isLast && (turn.scope ? webProblemCard(turn, turn.problem, view) : problemCard(turn.problem, view)),
+    turn.problem &&
+      isLast &&
+      (turn.scope ? webProblemCard(turn, turn.problem, view, again) : problemCard(turn.problem, view, again)),
     turn.state !== "working" &&
       turn.answer &&
       turn.sources?.passages.length !== 0 &&

@@ -1,7 +1,9 @@
 // The panel's connection to the service worker.
+import { betweenPresses } from "./presses.js";
 
 /** @import {Command, HistoryRequest, PageRequest, Turn, Update} from "../types.js" */
 
+const RECONNECT_MS = 200;
 const query = new URLSearchParams(location.search);
 export const isPopup = query.has("popup");
 /** The tab whose document this page shows, when it is the reader view in a tab of its own. */
@@ -9,6 +11,8 @@ export const readerOf = query.has("reader") ? Number(query.get("reader")) : null
 
 /** @type {chrome.runtime.Port | null} */
 let port = null;
+/** @type {() => chrome.runtime.Port} Starts the worker again if it has ended. */
+let livePort;
 let tabId = -1;
 let documentKey = "";
 /** @type {Map<number, PromiseWithResolvers<any>>} */
@@ -20,31 +24,39 @@ let turns = [];
 /** @param {(update: Update) => void} onUpdate @param {boolean} start Whether opening is itself a request to summarise. */
 export async function connect(onUpdate, start) {
   const { id: windowId } = await chrome.windows.getCurrent();
-  port = chrome.runtime.connect({ name: JSON.stringify({ windowId, readerOf, start }) });
-  port.onMessage.addListener((/** @type {Update} */ update) => {
-    if (update.type === "view") {
-      const { conversation } = update.view;
-      turns = [...turns.slice(0, update.unchanged), ...(conversation?.turns ?? [])];
-      if (conversation) conversation.turns = turns;
-      tabId = update.view.tab.id;
-      documentKey = conversation?.document?.key ?? "";
-    }
-    if (update.type !== "reply") onUpdate(update);
-    else if (update.problem) calls.get(update.callId)?.reject(Object.assign(new Error(), update.problem));
-    else calls.get(update.callId)?.resolve(update.result);
-  });
-  port.onDisconnect.addListener(() => {
-    port = null;
-    for (const { reject } of calls.values()) reject(new Error("Sidelight restarted. Try again."));
-    setTimeout(() => connect(onUpdate, false), 200);
-  });
+  /** @param {boolean} start */
+  function open(start) {
+    const opened = chrome.runtime.connect({ name: JSON.stringify({ windowId, readerOf, start }) });
+    opened.onMessage.addListener((update) => betweenPresses(() => receive(update, onUpdate)));
+    opened.onDisconnect.addListener(() => {
+      port = null;
+      for (const { reject } of calls.values()) reject(new Error("Sidelight restarted. Try again."));
+      setTimeout(livePort, RECONNECT_MS);
+    });
+    return opened;
+  }
+  livePort = () => (port ??= open(false));
+  port = open(start);
 }
 
-/** @param {Command} command @returns {boolean} False in the moment that the worker restarts. */
+/** @param {Update} update @param {(update: Update) => void} onUpdate */
+function receive(update, onUpdate) {
+  if (update.type === "view") {
+    const { conversation } = update.view;
+    turns = [...turns.slice(0, update.unchanged), ...(conversation?.turns ?? [])];
+    if (conversation) conversation.turns = turns;
+    tabId = update.view.tab.id;
+    documentKey = conversation?.document?.key ?? "";
+  }
+  if (update.type !== "reply") onUpdate(update);
+  else if (update.problem) calls.get(update.callId)?.reject(Object.assign(new Error(), update.problem));
+  else calls.get(update.callId)?.resolve(update.result);
+}
+
+/** @param {Command} command @returns {boolean} False before the first view, which names the tab. */
 export function send(command) {
-  if (!port || tabId < 0) return false;
-  port.postMessage({ ...command, tabId });
-  return true;
+  if (tabId >= 0) livePort().postMessage({ ...command, tabId });
+  return tabId >= 0;
 }
 
 /** Asks the host about the open document's pages. @param {PageRequest} request @returns {Promise<any>} */
@@ -63,6 +75,6 @@ function awaitReply(command) {
   const outcome = Promise.withResolvers();
   calls.set(callId, outcome);
   const isSent = send(command(callId));
-  if (!isSent) outcome.reject(new Error("Sidelight is restarting. Try again."));
+  if (!isSent) outcome.reject(new Error("Sidelight is starting. Try again."));
   return outcome.promise.finally(() => calls.delete(callId));
 }

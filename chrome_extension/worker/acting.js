@@ -4,7 +4,7 @@ import { keeping } from "./kept.js";
 import { asProblem } from "./problems.js";
 import { conversationFor, earlierTurns } from "./state.js";
 import { openSubject, requestAbout } from "./subject.js";
-import { finish, recorderFor, run, stopSummaries } from "./turns.js";
+import { finish, recorderFor, run } from "./turns.js";
 
 /** @import {Asked} from "../types.js" */
 
@@ -13,7 +13,6 @@ const NOT_A_FILE = ["no_access", "restricted_page", "no_text", "capture_failed"]
 
 /** @param {number} tabId @param {Asked} asked */
 export async function act(tabId, asked) {
-  stopSummaries();
   const conversation = conversationFor(tabId, await chrome.tabs.get(tabId));
   conversation.showsReader = false;
   const { action, question, selection = conversation.selection } = asked;

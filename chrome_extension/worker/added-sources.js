@@ -1,6 +1,8 @@
 // The tabs and files that stand beside a conversation's own page.
+import { sitePattern, withoutFragment } from "../addresses.js";
 import { asProblem, Failure } from "./problems.js";
-import { announce, conversationFor, conversations, hasMoved, save } from "./state.js";
+import { save } from "./session.js";
+import { announce, blankConversation, conversationFor, conversations, hasMoved } from "./state.js";
 import { openSubject, passwords } from "./subject.js";
 
 /** @import {AddedSource, Conversation, Offer, SourceCommand} from "../types.js" */
@@ -55,7 +57,7 @@ export async function tabShowing(source) {
 
 /** What the host calls a source. @param {Conversation} source */
 export function nameInHost({ attachment, url }) {
-  return attachment?.kind === "file" ? attachment.name : (attachment?.url ?? url)?.split("#")[0];
+  return attachment?.kind === "file" ? attachment.name : withoutFragment(attachment?.url ?? url);
 }
 
 /** @param {number} tabId @param {Offer[]} offers */
@@ -65,10 +67,11 @@ async function addSources(tabId, offers) {
   conversation.also ??= [];
   const added = [];
   for (const offer of offers) {
-    const taken = [conversation, ...conversation.also].map(nameInHost);
-    const source = await sourceFor(offer, own, taken);
-    if (taken.includes(nameInHost(source))) throw new Failure("bad_request", `“${source.name}” is a source already.`);
+    const taken = () => [conversation, ...(conversation.also ?? [])].map(nameInHost);
+    const source = await sourceFor(offer, own, taken());
+    if (taken().includes(nameInHost(source))) throw new Failure("bad_request", `“${source.name}” is a source already.`);
     conversation.also.push(source);
+    save(tabId);
     added.push(read(tabId, source));
   }
   await Promise.all(added);
@@ -77,14 +80,14 @@ async function addSources(tabId, offers) {
 
 /** @param {Offer} offer @param {chrome.tabs.Tab} own @param {(string | undefined)[]} taken @returns {Promise<AddedSource>} */
 async function sourceFor(offer, own, taken) {
-  const blank = { id: crypto.randomUUID(), name: offer.name, document: null, turns: [], selection: null };
+  const blank = { ...blankConversation({}), id: crypto.randomUUID(), name: offer.name };
   if (offer.kind !== "tab") {
     // The host tells sources apart by name, and files from two folders may share one.
     let name = offer.name;
     for (let n = 2; offer.kind === "file" && taken.includes(name); n++) {
       name = offer.name.replace(/(\.\w+)?$/, ` (${n})$1`);
     }
-    return { ...blank, name, url: undefined, title: undefined, attachment: { ...offer, name, replaces: null } };
+    return { ...blank, name, attachment: { ...offer, name, replaces: null } };
   }
   const tab = await chrome.tabs.get(offer.tabId).catch(() => null);
   if (!tab) throw new Failure("source_gone", "That tab is closed.");
@@ -119,8 +122,7 @@ async function open(tabId, source) {
   if (isAsleep) throw new Failure("source_asleep", "Its tab is asleep. Visit it, then try again.");
   return openSubject(source.tabId, source, signal).catch((error) => {
     if (error.code !== "no_access" || !source.url) throw error;
-    const { origin, host } = new URL(source.url);
-    const pattern = host ? `${origin}/*` : "file:///*";
-    throw new Failure("needs_site", `Sidelight needs access to ${host || "files"} to read this tab.`, pattern);
+    const site = new URL(source.url).host || "files";
+    throw new Failure("needs_site", `Sidelight needs access to ${site} to read this tab.`, sitePattern(source.url));
   });
 }

@@ -1,6 +1,7 @@
 // Turns a tab's conversation to a linked, embedded or dropped file, or to screenshots, and back again.
 import { readPages, stopReading } from "./reader.js";
-import { conversations, save } from "./state.js";
+import { save } from "./session.js";
+import { blankConversation, conversations } from "./state.js";
 import { stop, summarize } from "./turns.js";
 
 /** @import {Attachment, Conversation} from "../types.js" */
@@ -12,8 +13,7 @@ export function attach({ id, url, title }, what) {
   stop(id);
   stopReading(id);
   const replaces = current?.attachment ? current.attachment.replaces : (current ?? null);
-  /** @type {Conversation} */
-  const conversation = { url, title, document: null, turns: [], selection: null, attachment: { ...what, replaces } };
+  const conversation = { ...blankConversation({ url, title }), attachment: { ...what, replaces } };
   conversations.set(id, conversation);
   return conversation;
 }

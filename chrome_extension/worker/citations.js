@@ -1,4 +1,5 @@
 // Shows a cited passage in its tab.
+import { withoutFragment } from "../addresses.js";
 import { clearHighlight, HIGHLIGHT_CSS, highlightQuote } from "../page/highlight.js";
 import { Failure } from "./problems.js";
 import { markInSample, showsSample } from "./sample.js";
@@ -45,8 +46,12 @@ export async function showInViewer(tabId, { page, find, searchable }) {
   // The check would go out with the ordinary profile's cookies.
   if (incognito || !searchable || !/^(http|file)/.test(current) || !(await stillServesPdf(current))) return false;
   const text = encodeURIComponent(find.normalize("NFKC").split("\n")[0].trim()).replaceAll("-", "%2D");
-  const url = `${current.split("#")[0]}#page=${page}${text && `:~:text=${text}`}`;
-  if (url !== current) await Promise.all([nextUrlChange(tabId), chrome.tabs.update(tabId, { url })]);
+  const url = `${withoutFragment(current)}#page=${page}${text && `:~:text=${text}`}`;
+  // The check took a while, and a tab that has gone elsewhere must be neither brought back nor reloaded.
+  const isOnPdf = (/** @type {string | undefined} */ address) => withoutFragment(address) === withoutFragment(current);
+  let { url: now } = await chrome.tabs.get(tabId);
+  if (isOnPdf(now) && now !== url) [now] = await Promise.all([nextUrl(tabId), chrome.tabs.update(tabId, { url })]);
+  if (!isOnPdf(now)) return false;
   await chrome.tabs.reload(tabId);
   return true;
 }
@@ -58,13 +63,13 @@ async function stillServesPdf(url) {
   return response?.ok && !response.headers.get("content-type")?.startsWith("text/html");
 }
 
-/** @param {number} tabId @returns {Promise<void>} */
-function nextUrlChange(tabId) {
+/** @param {number} tabId @returns {Promise<string>} */
+function nextUrl(tabId) {
   return new Promise((resolve) => {
     chrome.tabs.onUpdated.addListener(function listener(updated, change) {
       if (updated !== tabId || !change.url) return;
       chrome.tabs.onUpdated.removeListener(listener);
-      resolve();
+      resolve(change.url);
     });
   });
 }

@@ -2,23 +2,22 @@
 import { act } from "./acting.js";
 import { changeSources } from "./added-sources.js";
 import { attach, detach, openInReader, readScreenshots } from "./attachments.js";
-import { passageGone, showInPage, showInViewer } from "./citations.js";
-import { openKeptFile, serveHistory, startAfresh } from "./history.js";
+import { passageGone } from "./citations.js";
+import { serveHistory, startAfresh } from "./history.js";
 import { request } from "./host.js";
-import { newId } from "./kept.js";
 import { checkHost, getModel, stopDownload } from "./model.js";
-import { openBeside } from "./opened-tabs.js";
 import { loadModels, prepareForTyping } from "./prepare.js";
 import { asProblem, Failure } from "./problems.js";
+import { openWithAnswers, showQuote } from "./quotes.js";
 import { keepReading, readPages, stopReading } from "./reader.js";
 import { parse, redo, retryLast, sendLine } from "./scopes.js";
-import { returnsToOwn, showInAdded } from "./source-citations.js";
-import { conversations, hasMoved, hostState, restored, save } from "./state.js";
+import { restored, save } from "./session.js";
+import { conversations, hostState } from "./state.js";
 import { passwords, requestAbout } from "./subject.js";
 import { ask, askAgain, stop, summarize } from "./turns.js";
-import { runTask, takeToWeb, trails } from "./web.js";
+import { runTask, takeToWeb } from "./web.js";
 
-/** @import {Command, Conversation, Quote, Update} from "../types.js" */
+/** @import {Command, Conversation, Update} from "../types.js" */
 /**
  * @typedef {object} Asker
  * @property {(update: Update) => void} reply
@@ -120,7 +119,7 @@ export async function carryOut(tabId, command, asker) {
       if (command.toReader) keepReading(tabId, conversation);
       return save(tabId);
     case "show":
-      return show(tabId, conversation, command.quote, asker);
+      return showQuote(tabId, conversation, command.quote, asker);
   }
 }
 
@@ -132,25 +131,6 @@ async function answerCall(tabId, conversation, { documentKey, request }) {
   return requestAbout(tabId, conversation, request, new AbortController());
 }
 
-/** The new tab starts with the finished web answers, so that they stay beside their source. @param {number} tabId @param {string} url */
-async function openWithAnswers(tabId, url) {
-  const from = conversations.get(tabId);
-  const opened = await openBeside(tabId, url, true);
-  if (from?.attachment?.kind === "result" && url.split("#")[0] === from.attachment.url.split("#")[0]) {
-    const turns = from.turns.filter(({ state }) => state !== "working");
-    conversations.set(opened, { ...from, turns, attachment: { ...from.attachment, replaces: null } });
-    return save(opened);
-  }
-  const cited = from?.turns.filter(({ scope, state }) => scope && scope !== "none" && state === "done") ?? [];
-  const turns = cited.map((turn) => ({ ...turn, id: crypto.randomUUID(), kept: false, copyOf: turn.kept && from?.id }));
-  if (!from || !turns.length) return;
-  /** @type {Conversation} */
-  const conversation = { url: url.split("#")[0], title: undefined, document: null, turns, selection: null };
-  conversations.set(opened, Object.assign(conversation, { id: newId(conversation), private: from.private }));
-  trails.set(conversation, trails.get(from) ?? {});
-  save(opened);
-}
-
 /** @param {number} tabId */
 function readAgain(tabId) {
   return conversations.get(tabId)?.document?.needs_vision && readPages(tabId);
@@ -159,23 +139,4 @@ function readAgain(tabId) {
 /** @param {number} tabId @param {Conversation | undefined} conversation */
 function tryAgain(tabId, conversation) {
   return conversation?.showsReader ? openInReader(tabId, conversation) : retryLast(tabId);
-}
-
-/** @param {number} tabId @param {Conversation} conversation @param {Quote} quote @param {Asker} asker */
-async function show(tabId, conversation, quote, { reply, toWideReader }) {
-  if (await openKeptFile(tabId, conversation, quote)) return;
-  if (await showInAdded(tabId, conversation, quote, reply)) return;
-  const isOwn = await returnsToOwn(tabId, conversation, quote);
-  if (!isOwn && (quote.source || (quote.link && !quote.page))) return openWithAnswers(tabId, quote.link ?? "");
-  if (!quote.page) {
-    if (conversation.attachment) throw new Failure("passage_gone", "That passage is in the file, which no tab shows.");
-    return showInPage(tabId, quote);
-  }
-  if (toWideReader) return toWideReader({ type: "cite", quote });
-  const isInViewer = !conversation.attachment && !hasMoved(conversation, await chrome.tabs.get(tabId));
-  if (isInViewer && (await showInViewer(tabId, quote))) return;
-  if (!conversation.document) await readPages(tabId); // it came from the history
-  conversation.showsReader = true;
-  save(tabId);
-  reply({ type: "cite", quote });
 }

@@ -1,4 +1,5 @@
 // Fetches a PDF or picture that the user pointed at, with their cookies.
+import { sitePattern } from "../addresses.js";
 import { fetchAsPage } from "../page/fetching.js";
 import { Failure } from "./problems.js";
 
@@ -27,7 +28,7 @@ async function fetchInTab(tabId, url) {
 
 /** A failed fetch does not say whether access or the network was missing. @param {string} url */
 async function whyUnreachable(url) {
-  const origin = url.startsWith("file:") ? "file:///*" : `${new URL(url).origin}/*`;
+  const origin = sitePattern(url);
   const allowed = (/** @type {string} */ pattern) =>
     chrome.permissions.contains({ origins: [pattern] }).catch(() => true);
   if (url.startsWith("file:")) return new Failure("needs_site", "Sidelight has no access to this file.", origin);

@@ -1,14 +1,16 @@
 // Serves the History view, and takes what was deleted out of memory too.
+import { withoutFragment } from "../addresses.js";
 import { attach, detach } from "./attachments.js";
 import { request } from "./host.js";
-import { addressOf, keptId, newId, takeIn } from "./kept.js";
+import { addressOf, catchUp, keptId, newId, takeIn } from "./kept.js";
 import { Failure } from "./problems.js";
 import { stopReading } from "./reader.js";
-import { conversations, save } from "./state.js";
+import { save } from "./session.js";
+import { blankConversation, conversations } from "./state.js";
 import { stop } from "./turns.js";
 import { trails } from "./web.js";
 
-/** @import {Attachment, Conversation, HistoryRequest, Quote, Turn} from "../types.js" */
+/** @import {Attachment, Conversation, HistoryRequest, Turn} from "../types.js" */
 
 const PASSED_ON = ["list_conversations", "list_library", "export_conversation", "never_keep"];
 const DELETIONS = ["delete_conversation", "delete_page", "delete_site", "delete_history"];
@@ -38,34 +40,15 @@ export function startAfresh(tabId) {
   save(tabId);
 }
 
-/**
- * Only a file that a tab once showed has an address that the browser can open.
- * @param {number} tabId @param {Conversation} conversation @param {Quote} quote
- * @returns {Promise<boolean>} False where the quote has a link, or may be from a source that is open.
- */
-export async function openKeptFile(tabId, conversation, { source, link, page }) {
-  if (!source || link || conversation.also?.length) return false;
-  if (
-    conversation.document &&
-    [addressOf(conversation).split("#")[0], conversation.attachment?.name].includes(source.url)
-  )
-    return false;
-  if (!source.url.startsWith("file:") || !(await chrome.extension.isAllowedFileSchemeAccess()))
-    throw new Failure("passage_gone", `That passage is in “${source.url}”, which no tab shows.`);
-  const { windowId, index } = await chrome.tabs.get(tabId);
-  await chrome.tabs.create({ url: page ? `${source.url}#page=${page}` : source.url, windowId, index: index + 1 });
-  return true;
-}
-
 /** @param {number} tabId @param {HistoryRequest} wanted */
 async function openKept(tabId, { conversation: id, address = "" }) {
-  if (conversations.get(tabId)?.id === id) return;
   const { url, title, incognito } = await chrome.tabs.get(tabId);
-  const elsewhere = address !== url?.split("#")[0];
+  const elsewhere = !address || address !== withoutFragment(url);
   const { conversation: kept } = await request({ type: "load_conversation", conversation: id, elsewhere });
+  const shown = conversations.get(tabId);
+  if (shown && shown.id === id) return catchUp(tabId, shown, kept, !incognito);
   detach(tabId);
-  /** @type {Conversation} */
-  let conversation = { url, title, document: null, turns: [], selection: null };
+  let conversation = blankConversation({ url, title });
   if (elsewhere && address) conversation = attach({ id: tabId, url, title }, standIn(address, kept.title));
   else {
     stop(tabId);
@@ -86,12 +69,14 @@ async function forget(tabId, conversation, deletion) {
   const isGone =
     deletion.type === "delete_history" ||
     (deletion.conversation ? deletion.conversation === conversation.id : covers(deletion, addressOf(conversation)));
+  // Before the wait: a turn that ends meanwhile is not in the reply.
+  const stored = conversation.turns.filter(({ kept, state }) => kept && state !== "working" && state !== "failed");
   const stillKept = isGone ? [] : await idsInStore(conversation);
   /** @param {Turn} turn */
   function stays(turn) {
     if (isGone || turn.sources?.passages.some(({ source }) => source && covers(deletion, source.url))) return false;
     if (deletion.conversation && turn.copyOf === deletion.conversation) return false;
-    return !turn.kept || turn.state === "working" || turn.state === "failed" || stillKept.includes(keptId(turn));
+    return !stored.includes(turn) || stillKept.includes(keptId(turn));
   }
   const staying = conversation.turns.filter(stays);
   const isShown = conversations.get(tabId) === conversation;
@@ -102,7 +87,7 @@ async function forget(tabId, conversation, deletion) {
   trails.delete(conversation);
   const { url, title, attachment } = conversation;
   for (const key of Object.keys(conversation)) Reflect.deleteProperty(conversation, key);
-  Object.assign(conversation, { url, title, attachment, document: null, turns: [], selection: null });
+  Object.assign(conversation, blankConversation({ url, title }), { attachment });
   if (isShown && !attachment) conversations.delete(tabId);
   return true;
 }
@@ -116,5 +101,5 @@ async function idsInStore({ id, turns }) {
 /** @param {HistoryRequest} deletion @param {string} url */
 function covers({ type, address }, url) {
   if (type === "delete_site") return `.${URL.parse(url)?.hostname}`.endsWith(`.${address}`);
-  return type === "delete_page" && url.split("#")[0] === address;
+  return type === "delete_page" && withoutFragment(url) === address;
 }

@@ -1,5 +1,7 @@
 // The one native port. The worker owns it, so jobs outlive the panel and the popup.
 import { Failure } from "./problems.js";
+import { hostState } from "./state.js";
+import { versionAdvice } from "./versions.js";
 
 const HOST_NAME = "app.sidelight.host";
 const PROTOCOL = 2;
@@ -9,12 +11,15 @@ const CHUNK_BYTES = 3 * 2 ** 20;
 let port = null;
 /** @type {Map<number, (reply: any) => void>} */
 const listeners = new Map();
+/** @type {PromiseWithResolvers<void>} Settled by the handshake, or by the end of the port. */
+let greeted = Promise.withResolvers();
 let lastId = 0;
 let parts = "";
 
 /** Starts the host if it is not running. */
 export function connect() {
   if (port) return port;
+  greeted = Promise.withResolvers();
   port = chrome.runtime.connectNative(HOST_NAME);
   port.onMessage.addListener(receive);
   port.onDisconnect.addListener(() => {
@@ -49,6 +54,7 @@ export async function request(message, { signal, onReply, upload } = {}) {
   signal?.addEventListener("abort", cancel);
 
   async function send() {
+    await greeted.promise; // a host of another protocol might take the request for something else
     for await (const part of upload ? chunks(upload, message) : [message]) {
       if (port !== host || signal?.aborted) return;
       host.postMessage({ ...part, id });
@@ -57,6 +63,9 @@ export async function request(message, { signal, onReply, upload } = {}) {
 
   try {
     return (await Promise.all([promise, send()]))[0];
+  } catch (error) {
+    if (error instanceof DOMException && !signal?.aborted) cancel(); // an unreadable upload, of which the host holds a part
+    throw error;
   } finally {
     listeners.delete(id);
     signal?.removeEventListener("abort", cancel);
@@ -91,15 +100,19 @@ function receive(reply) {
     receive(whole);
   } else if (reply.type !== "hello") {
     listeners.get(reply.id)?.(reply);
-  } else if (reply.protocol !== PROTOCOL) {
+  } else if (reply.protocol === PROTOCOL) {
+    hostState.versionAdvice = versionAdvice(reply.version, 0);
+    greeted.resolve();
+  } else {
     port?.disconnect();
-    dropPort("version_mismatch", "The extension and its host differ. Run `sidelight setup`, then restart the browser.");
+    dropPort("version_mismatch", versionAdvice(reply.version, reply.protocol - PROTOCOL));
   }
 }
 
 /** @param {string} code @param {string} message */
 function dropPort(code, message) {
   port = null;
-  parts = "";
+  parts = hostState.versionAdvice = "";
+  greeted.resolve();
   for (const listener of listeners.values()) listener({ type: "error", code, message });
 }

@@ -1,6 +1,8 @@
 // Ties a tab's conversation to the one that the host keeps: finds it, names its turns, and drops those taken back.
+import { pageAddress } from "../addresses.js";
 import { request } from "./host.js";
-import { conversationFor, conversations, isOver, pageAddress, save } from "./state.js";
+import { save } from "./session.js";
+import { conversationFor, conversations, isOver } from "./state.js";
 import { passwords } from "./subject.js";
 
 /** @import {Conversation, Turn} from "../types.js" */
@@ -59,7 +61,25 @@ export async function showKept(tabId, tab) {
 export function takeIn(tabId, conversation, kept, mayChangeStore = true) {
   if (conversation.id) return;
   conversation.id = kept.id;
-  conversation.turns.unshift(...kept.turns.map((turn) => ({ ...asTurn(turn), kept: mayChangeStore })));
+  catchUp(tabId, conversation, kept, mayChangeStore);
+}
+
+/**
+ * Adds the turns that only the store has: another tab, profile or the command line may have gone on with it.
+ * @param {number} tabId @param {Conversation} conversation @param {{turns: any[]}} kept @param {boolean} mayChangeStore
+ */
+export function catchUp(tabId, { turns }, kept, mayChangeStore) {
+  let place = 0;
+  for (const turn of kept.turns.map(asTurn)) {
+    const known = turns.findIndex(({ id }) => id === turn.id);
+    if (known >= 0) place = known + 1;
+    // The turn that is under way stays the last.
+    else
+      turns.splice(Math.min(place++, turns.length - Number(turns.at(-1)?.state === "working")), 0, {
+        ...turn,
+        kept: mayChangeStore,
+      });
+  }
   save(tabId);
 }
 
@@ -90,6 +110,7 @@ export async function keeping({ tabId, conversation, turn }) {
   conversation.private ||= incognito || passwords.has(conversation) || conversation.attachment?.kind === "screenshots";
   conversation.private ||= conversation.also?.some((source) => passwords.has(source));
   turn.kept = !conversation.private; // a stopped turn is kept too, and the host does not say so
+  save(tabId); // so that it can be taken back after this worker has ended
   return {
     conversation: conversation.id,
     turn: keptId(turn),
@@ -99,11 +120,10 @@ export async function keeping({ tabId, conversation, turn }) {
   };
 }
 
-/** Takes back a turn and all after it. @param {Conversation} conversation @param {Turn} first */
-export function dropFrom(conversation, first) {
-  for (const turn of conversation.turns.splice(conversation.turns.indexOf(first))) {
-    if (!turn.kept || turn.state === "failed") continue;
-    request({ type: "drop_turns", conversation: conversation.id, turn: keptId(turn) }).catch(console.warn);
-    if (turn.state === "done") return; // surely in the store, so the rest went with it
+/** Takes turns back, and none that was added elsewhere. @param {Conversation} conversation @param {Turn[]} unwanted */
+export function dropTurns(conversation, unwanted) {
+  conversation.turns = conversation.turns.filter((turn) => !unwanted.includes(turn));
+  for (const turn of unwanted.filter(({ kept }) => kept)) {
+    request({ type: "drop_turns", conversation: conversation.id, turn: keptId(turn), only: true }).catch(console.warn);
   }
 }

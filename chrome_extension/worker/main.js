@@ -7,18 +7,15 @@ import { connect } from "./host.js";
 import { actionOf, offerPrompts, readClicked, turnToClicked } from "./menus.js";
 import { activeTab, addPanel, expectOpening, hasPanel, publish, subjectTabId } from "./panels.js";
 import { stopReading } from "./reader.js";
+import { restored, save } from "./session.js";
 import { isFromOptions, serveOptions } from "./settings.js";
-import { conversationFor, conversations, hasMoved, restored, save } from "./state.js";
+import { conversationFor, conversations, hasMoved } from "./state.js";
 import { applyPreference, openSurface } from "./surface.js";
 import { selectionIn } from "./tab-content.js";
 import { stop, stopSummaries, summarize } from "./turns.js";
 import { endVisit } from "./visits.js";
 
-chrome.runtime.onInstalled.addListener(() => {
-  offerPrompts();
-  applyPreference();
-});
-chrome.runtime.onStartup.addListener(applyPreference);
+for (const start of [chrome.runtime.onInstalled, chrome.runtime.onStartup]) start.addListener(setUp);
 chrome.storage.local.onChanged.addListener(applyPreference);
 chrome.runtime.onConnect.addListener((port) => (isFromOptions(port) ? serveOptions(port) : addPanel(port)));
 
@@ -56,10 +53,33 @@ chrome.permissions.onAdded.addListener(() => restored.then(readAllowed));
 chrome.permissions.onRemoved.addListener(publish);
 chrome.tabs.onRemoved.addListener(async (tabId) => {
   await restored;
+  release(tabId);
+});
+// A tab that the browser discards to save memory may get a new id.
+chrome.tabs.onReplaced.addListener(async (tabId, oldId) => {
+  await restored;
+  const conversation = conversations.get(oldId);
+  if (conversation) conversations.set(tabId, conversation);
+  release(oldId);
+  for (const [owner, { also = [] }] of conversations) {
+    const sources = also.filter((source) => source.tabId === oldId);
+    for (const source of sources) source.tabId = tabId;
+    if (sources.length || owner === tabId) save(owner);
+  }
+});
+chrome.windows.onRemoved.addListener((windowId) => chrome.storage.session.remove(`draft:${windowId}`));
+
+function setUp() {
+  offerPrompts();
+  applyPreference();
+}
+
+/** @param {number} tabId */
+function release(tabId) {
   stop(tabId);
   stopReading(tabId);
   if (conversations.delete(tabId)) save(tabId);
-});
+}
 
 /**
  * Opens the panel, and finds the tab that the user acted on.

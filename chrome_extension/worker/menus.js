@@ -1,4 +1,5 @@
 // The context menu's items, and what each one points at.
+import { withoutFragment } from "../addresses.js";
 import { selectionActions } from "../selection-actions.js";
 import { attach, detach, openInReader, readScreenshots } from "./attachments.js";
 import { conversationFor } from "./state.js";
@@ -68,8 +69,8 @@ function isInViewer({ srcUrl }) {
 
 /** @param {Tab} tab @param {string} url @param {string} name */
 function conversationAbout(tab, url, name) {
-  const [address] = url.split("#");
-  if (address !== tab.url?.split("#")[0] || !/^(http|file)/.test(address)) {
+  const address = withoutFragment(url);
+  if (address !== withoutFragment(tab.url) || !/^(http|file)/.test(address)) {
     return attach(tab, { kind: "link", name, url: address });
   }
   detach(tab.id);

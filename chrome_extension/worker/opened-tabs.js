@@ -1,4 +1,6 @@
 // Opens tabs for a web task, so that the user's logins count, and reads them.
+import { sitePattern } from "../addresses.js";
+import { pause } from "../pause.js";
 import { checkHost } from "./model.js";
 import { Failure } from "./problems.js";
 import { hostState } from "./state.js";
@@ -29,8 +31,7 @@ export async function readTabs(job, task) {
   const photographs = hostState.ocrEverything;
   if (photographs) await requireAccess("<all_urls>", "Screenshots of another tab need access to all sites.");
   for (const url of urls) {
-    const { origin, host } = new URL(url);
-    await requireAccess(`${origin}/*`, `Sidelight needs access to ${host} to read it in a tab.`);
+    await requireAccess(sitePattern(url), `Sidelight needs access to ${new URL(url).host} to read it in a tab.`);
   }
   const tabs = await Promise.all(urls.map((url) => loadedTab(job, task, url)));
   /** @type {Record<string, string>} */
@@ -71,7 +72,6 @@ async function loadedTab({ tabId, turn, signal }, task, url) {
   if (!earlier) task.tabs[url] = await openBeside(tabId, url, false);
   const id = task.tabs[url];
   const current = () => chrome.tabs.get(id).catch(() => null);
-  const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
   for (const end = Date.now() + LOADING_MS; Date.now() < end && !signal.aborted; await pause(POLL_MS)) {
     if ((await current())?.status !== "loading") break;
   }

@@ -4,7 +4,8 @@ import { carryOut } from "./commands.js";
 import { showKept } from "./kept.js";
 import { checkHost } from "./model.js";
 import { loadModels } from "./prepare.js";
-import { changes, conversations, hasMoved, hostState, restored } from "./state.js";
+import { restored } from "./session.js";
+import { changes, conversations, hasMoved, hostState } from "./state.js";
 import { summarize } from "./turns.js";
 import { visitorOf } from "./visits.js";
 
@@ -24,7 +25,6 @@ const panels = new Map();
 const opening = new Map();
 let publishing = false;
 let outdated = false;
-
 let mayHaveMoved = false;
 
 changes.addEventListener("change", sendViews);
@@ -45,7 +45,8 @@ export async function addPanel(port) {
     );
   });
   checkHost();
-  await publish();
+  publish();
+  await restored;
   const purpose = opening.get(windowId);
   opening.delete(windowId);
   if (purpose === "question") {

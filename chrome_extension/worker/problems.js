@@ -13,3 +13,7 @@ export function asProblem(error) {
   if (error instanceof Failure) return { code: error.code, message: error.message, origin: error.origin };
   return { code: "failed", message: error instanceof Error ? error.message : String(error) };
 }
+
+export function pageChanged() {
+  return new Failure("capture_failed", "The page changed while it was being read. Try again.");
+}

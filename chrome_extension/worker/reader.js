@@ -1,6 +1,7 @@
 // Runs the job that reads a PDF's pages properly, for the reader view and for later questions.
 import { asProblem } from "./problems.js";
-import { announce, conversations, hasMoved, save } from "./state.js";
+import { save } from "./session.js";
+import { announce, conversations, hasMoved } from "./state.js";
 import { openSubject, requestAbout } from "./subject.js";
 
 /** @import {Conversation, Reading} from "../types.js" */

@@ -1,6 +1,6 @@
 // Sends a typed line where it belongs. The host reads the line; what the panel previewed plays no part.
 import { request } from "./host.js";
-import { dropFrom, keeping } from "./kept.js";
+import { dropTurns, keeping } from "./kept.js";
 import { Failure } from "./problems.js";
 import { conversationBeside, conversations, earlierTurns, isOver } from "./state.js";
 import { ask, finish, recorderFor, run, stop, stopSummaries, summarize } from "./turns.js";
@@ -51,7 +51,7 @@ export async function redo(tabId, turnId, edited) {
   const staysHere = turn.scope || !isOver(conversation, tab);
   if (!staysHere && turn.state === "done") throw new Failure("moved", "Go back to that page to ask it again.");
   stop(tabId);
-  if (staysHere) dropFrom(conversation, turn);
+  if (staysHere) dropTurns(conversation, conversation.turns.slice(conversation.turns.indexOf(turn)));
   const { selection, mode, task, length } = turn;
   const question = edited ?? turn.question;
   if (!question) return summarize(tabId, length, Boolean(length) || turn.state === "done");

@@ -1,5 +1,7 @@
 // Photographs a tab from top to bottom, for a page whose DOM has no text.
+
 import { scrollContent } from "../page/scrolling.js";
+import { pause } from "../pause.js";
 import { Failure } from "./problems.js";
 
 const PAUSE_MS = 550; // Chrome allows two screenshots a second, and a page needs a moment to draw
@@ -27,7 +29,7 @@ export async function photograph(tabId, signal, onProgress) {
   try {
     for (let top = 0; ; ) {
       await scroll(top);
-      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      await pause(PAUSE_MS);
       signal.throwIfAborted();
       const view = await scroll(null);
       const screen = await createImageBitmap(await screenshot(tabId));

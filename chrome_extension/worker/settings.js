@@ -2,6 +2,7 @@
 import { request } from "./host.js";
 import { checkHost, getModel, stopDownload } from "./model.js";
 import { asProblem, Failure } from "./problems.js";
+import { restored } from "./session.js";
 import { changes, hostState } from "./state.js";
 import { summarize } from "./turns.js";
 
@@ -36,7 +37,7 @@ async function carryOut(message) {
   if (message.type === "check-host") return checkHost();
   if (message.type === "get-model") return getModel("chat", message.name);
   if (message.type === "stop-download") return stopDownload();
-  if (message.type === "summarize") return summarize(message.tabId);
+  if (message.type === "summarize") return restored.then(() => summarize(message.tabId));
   if (READS.includes(message.type)) return request(message);
   if (!CHANGES.includes(message.type)) throw new Failure("bad_request", `This page cannot ask for ${message.type}.`);
   return request(message).finally(checkHost);

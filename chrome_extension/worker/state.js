@@ -1,4 +1,5 @@
 // What the panels show: a conversation for each tab, and the state of the host.
+import { pageAddress, withoutFragment } from "../addresses.js";
 
 /** @import {Conversation, HostState, Turn} from "../types.js" */
 
@@ -12,6 +13,7 @@ export const hostState = {
   libraryEnabled: true,
   ocrEverything: false,
   problem: null,
+  versionAdvice: "",
   download: null,
   downloadProblem: null,
 };
@@ -19,53 +21,14 @@ export const changes = new EventTarget();
 
 // The model is shown fewer; the rest lead a run of follow-ups back to its subject.
 const EARLIER_TURNS = 8;
-const TURN_KEY = "turn:";
-/** @type {Map<string, Turn["state"]>} The turns in session storage. Each has its own key, so an ended one is written once. */
-const written = new Map();
-
-// Session storage is memory only, and outlives this worker.
-export const restored = chrome.storage.session.get(null).then((stored) => {
-  for (const [tabId, value] of Object.entries(stored)) {
-    if (tabId.startsWith(TURN_KEY)) {
-      written.set(tabId, /** @type {Turn} */ (value).state);
-      continue;
-    }
-    const { turnKeys, ...conversation } = /** @type {Conversation & {turnKeys: string[]}} */ (value);
-    conversation.turns = turnKeys.flatMap((key) => /** @type {Turn} */ (stored[key]) ?? []);
-    for (const job of [...conversation.turns, conversation.reading]) {
-      if (job?.state === "working") Object.assign(job, { state: "stopped", progress: null });
-    }
-    conversations.set(Number(tabId), conversation);
-  }
-});
 
 export function announce() {
   changes.dispatchEvent(new Event("change"));
 }
 
-/** @param {number} tabId */
-export function save(tabId) {
-  const conversation = conversations.get(tabId);
-  const { session } = chrome.storage;
-  const keyOf = (/** @type {Turn} */ { id }) => TURN_KEY + id;
-  const inUse = new Set([...conversations.values()].flatMap(({ turns }) => turns.map(keyOf)));
-  const unused = [...written.keys()].filter((key) => !inUse.has(key));
-  for (const key of unused) written.delete(key);
-  session.remove(conversation ? unused : [...unused, String(tabId)]);
-  if (conversation) {
-    const changed = conversation.turns.filter(
-      (turn) => turn.state === "working" || written.get(keyOf(turn)) !== turn.state,
-    );
-    for (const turn of changed) written.set(keyOf(turn), turn.state);
-    const record = { ...conversation, turns: [], turnKeys: conversation.turns.map(keyOf) };
-    // Past the quota, a conversation lives for as long as this worker does, and then comes from the history.
-    session.set({ [tabId]: record, ...Object.fromEntries(changed.map((turn) => [keyOf(turn), turn])) }).catch(() => {
-      for (const turn of changed) written.delete(keyOf(turn));
-      session.remove(String(tabId));
-    });
-  }
-  changes.dispatchEvent(new Event("save"));
-  announce();
+/** @param {{url?: string, title?: string}} tab @returns {Conversation} */
+export function blankConversation({ url, title }) {
+  return { url, title, document: null, turns: [], selection: null };
 }
 
 /**
@@ -77,7 +40,7 @@ export function conversationFor(tabId, tab) {
   let conversation = conversations.get(tabId);
   if (conversation?.attachment) return conversation;
   if (!conversation || isOver(conversation, tab)) {
-    conversation = { url, title, document: null, turns: [], selection: null };
+    conversation = blankConversation(tab);
     conversations.set(tabId, conversation);
   }
   return Object.assign(conversation, { url, title });
@@ -108,13 +71,8 @@ export function earlierTurns(turns) {
 /** @param {Conversation} conversation @param {{url?: string, title?: string}} tab */
 export function hasMoved(conversation, { url, title }) {
   if (conversation.attachment) return false;
-  if (conversation.document?.pages) return url?.split("#")[0] !== conversation.url?.split("#")[0];
+  if (conversation.document?.pages) return withoutFragment(url) !== withoutFragment(conversation.url);
   return (
     pageAddress(url) !== pageAddress(conversation.url) || (url !== conversation.url && title !== conversation.title)
   );
-}
-
-/** "#history" is a place in the page; "#/inbox" and "#!post" are other pages. @param {string | undefined} url */
-export function pageAddress(url) {
-  return url?.replace(/#[^/!=]*$/, "");
 }

@@ -2,9 +2,9 @@
 import { addedKeys, openAdded } from "./added-sources.js";
 import { fetchFile } from "./files.js";
 import { request } from "./host.js";
-import { Failure } from "./problems.js";
+import { Failure, pageChanged } from "./problems.js";
 import { photograph } from "./screenshots.js";
-import { announce, hasMoved } from "./state.js";
+import { announce, blankConversation, hasMoved, isOver } from "./state.js";
 import { describeTab, tabContent } from "./tab-content.js";
 
 /** @import {Attachment, Conversation, ReadDocument} from "../types.js" */
@@ -65,8 +65,7 @@ export async function openSubject(tabId, conversation, signal, hostLostIt = fals
  */
 export async function openAside(tabId, signal, own) {
   if (own?.attachment) return openSubject(tabId, own, signal, true);
-  const { url, title } = await chrome.tabs.get(tabId);
-  return openSubject(tabId, { url, title, document: null, turns: [], selection: null }, signal);
+  return openSubject(tabId, blankConversation(await chrome.tabs.get(tabId)), signal);
 }
 
 /** Lets a file be opened a second time with no new fetch or password. @param {Conversation} from @param {Conversation} to */
@@ -111,7 +110,10 @@ export async function requestAbout(tabId, conversation, message, { signal, onRep
  * @param {AbortSignal} signal
  */
 async function upload(tabId, conversation, content, fields, signal) {
-  const isPrivate = (await chrome.tabs.get(tabId)).incognito || conversation.attachment?.kind === "screenshots";
+  const tab = await chrome.tabs.get(tabId);
+  // Or another page's text would be answered from, and kept, under this one's address.
+  if (conversation.url && isOver(conversation, tab)) throw pageChanged();
+  const isPrivate = tab.incognito || conversation.attachment?.kind === "screenshots";
   const message = { type: "read", password: passwords.get(conversation), private: isPrivate, ...fields };
   conversation.document = /** @type {ReadDocument} */ ((await request(message, { signal, upload: content })).document);
   return conversation.document;

@@ -18,13 +18,13 @@ export function openSurface(tab) {
   // Chrome's older PDF viewer reports no window.
   const windowId = tab && tab.windowId >= 0 ? tab.windowId : chrome.windows.WINDOW_ID_CURRENT;
   withPreference((popup) => {
-    if (popup) chrome.action.openPopup().catch(console.warn);
-    else chrome.sidePanel.open({ windowId }).catch(fallBackToPopup);
+    if (popup) openPopup();
+    else chrome.sidePanel.open({ windowId }).catch(openPopup); // some browsers have the API and no side panel
   });
 }
 
-/** Some browsers have the side panel's API and no side panel. */
-async function fallBackToPopup() {
+/** The browser forgets the popup when the extension is turned off and on, and no event says so. */
+async function openPopup() {
   await chrome.action.setPopup({ popup: POPUP });
-  await chrome.action.openPopup();
+  await chrome.action.openPopup().catch(console.warn);
 }

@@ -1,9 +1,11 @@
 // Gets the bytes of what a tab shows.
+
 import { captureFrame } from "../page/capture.js";
 import { mathJaxSources } from "../page/mathjax.js";
 import { selectedText } from "../page/selection.js";
+import { pause } from "../pause.js";
 import { fetchFile } from "./files.js";
-import { Failure } from "./problems.js";
+import { Failure, pageChanged } from "./problems.js";
 import { sampleContent, showsSample, WELCOME } from "./sample.js";
 
 /** @import {SelectedText} from "../types.js" */
@@ -44,8 +46,8 @@ export async function describeTab(tabId, retries = 5) {
   const describe = (injectImmediately = false) =>
     chrome.scripting.executeScript({ target: { tabId }, func, injectImmediately });
   try {
-    const parsed = await Promise.race([describe(), new Promise((resolve) => setTimeout(resolve, PARSING_WAIT_MS))]);
-    return /** @type {ReturnType<typeof func>} */ ((parsed ?? (await describe(true)))[0].result);
+    const parsed = await Promise.race([describe(), pause(PARSING_WAIT_MS)]);
+    return /** @type {ReturnType<typeof func>} */ ((parsed || (await describe(true)))[0].result);
   } catch (error) {
     if (await showsSample(tabId)) return { type: "text/markdown", address: WELCOME, loadedAt: 0, loading: false };
     if (/chrome:\/\/|chrome-extension:|gallery|error page/.test(String(error))) {
@@ -53,7 +55,7 @@ export async function describeTab(tabId, retries = 5) {
     }
     // A visible address means that access was granted; the page's process may learn of it a moment later.
     if (retries && (await chrome.tabs.get(tabId)).url) {
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      await pause(RETRY_MS);
       return describeTab(tabId, retries - 1);
     }
     throw new Failure("no_access", "Sidelight has no access to this tab.");
@@ -90,7 +92,7 @@ export async function captureFrames(tabId) {
 async function pageHtml(tabId) {
   const frames = await captureFrames(tabId);
   const top = frames.find(({ frameId }) => frameId === 0);
-  if (!top) throw new Failure("capture_failed", "The page changed while it was being read. Try again.");
+  if (!top) throw pageChanged();
   const unused = frames.filter((frame) => frame !== top);
 
   /** @param {string} html @returns {string} */

@@ -2,18 +2,19 @@
 
 import { act } from "./acting.js";
 import { request } from "./host.js";
-import { dropFrom, keeping, resume } from "./kept.js";
+import { dropTurns, keeping, resume } from "./kept.js";
 import { checkHost } from "./model.js";
 import { loadModels, prepare, stopPreparingOthers } from "./prepare.js";
 import { asProblem } from "./problems.js";
 import { keepReading } from "./reader.js";
-import { announce, conversationFor, conversations, earlierTurns, save } from "./state.js";
+import { save } from "./session.js";
+import { announce, conversationFor, conversations, earlierTurns } from "./state.js";
 import { openSubject, requestAbout } from "./subject.js";
 
 /** @import {Asked, Conversation, Length, Mode, Turn} from "../types.js" */
 /** @typedef {{tabId: number, conversation: Conversation, turn: Turn, signal: AbortSignal}} Job */
 
-/** @type {Map<number, {turn: Turn, controller: AbortController}>} */
+/** @type {Map<number, {conversation: Conversation, turn: Turn, controller: AbortController}>} */
 const running = new Map();
 
 /**
@@ -26,14 +27,15 @@ export async function summarize(tabId, length, anew = Boolean(length)) {
   if (conversation.turns.at(-1)?.state === "working" && !length) return save(tabId);
   stopSummaries();
   const last = conversation.turns.at(-1);
-  if (last?.question === null && (length || last.state !== "done")) dropFrom(conversation, last);
+  if (last?.question === null && (length || last.state !== "done")) dropTurns(conversation, [last]);
   await run(tabId, conversation, { question: null, selection: null, length }, async (job) => {
     const { key } = await readTab(job);
     const { digest } = await request({ type: "text_digest", document: key }, job);
+    const before = conversation.turns.at(-2); // it may have come from the history just now
+    if (before?.question === null && before.state !== "done") dropTurns(conversation, [before]);
     const earlier = conversation.turns.findLast(({ question, state }) => question === null && state === "done");
     update(job.turn, { digest });
-    if (digest === earlier?.digest && !anew)
-      conversation.turns = conversation.turns.filter((turn) => turn !== job.turn);
+    if (digest === earlier?.digest && !anew) dropTurns(conversation, [job.turn]);
     else await stream(job, { type: "summarize", length, language: navigator.language });
   });
 }
@@ -42,7 +44,6 @@ export async function summarize(tabId, length, anew = Boolean(length)) {
 export async function ask(tabId, asked) {
   if (asked.action) return act(tabId, asked);
   const { question, mode, selection: about } = asked;
-  stopSummaries();
   const conversation = conversationFor(tabId, await chrome.tabs.get(tabId));
   conversation.showsReader = false;
   const selection = about === undefined ? conversation.selection : about;
@@ -62,7 +63,12 @@ export async function askAgain(tabId, mode, turnId) {
 
 /** A summary gives way to whatever the user asks for next. @param {number} [onlyTab] */
 export function stopSummaries(onlyTab) {
-  for (const [tabId, { turn }] of running) if (turn.question === null && tabId === (onlyTab ?? tabId)) stop(tabId);
+  for (const [tabId, { conversation, turn }] of running) {
+    if (turn.question !== null || tabId !== (onlyTab ?? tabId)) continue;
+    stop(tabId);
+    // It may only have been checking whether the page has changed.
+    if (turn.kept === undefined) dropTurns(conversation, [turn]);
+  }
 }
 
 /** @param {number} tabId */
@@ -80,6 +86,7 @@ export function stop(tabId) {
  * @param {(job: Job) => Promise<void>} work
  */
 export async function run(tabId, conversation, asked, work) {
+  stopSummaries();
   stop(tabId);
   stopPreparingOthers(tabId);
   const progress = {
@@ -90,7 +97,7 @@ export async function run(tabId, conversation, asked, work) {
   /** @type {Turn} */
   const turn = { id: crypto.randomUUID(), ...asked, state: "working", progress };
   const controller = new AbortController();
-  running.set(tabId, { turn, controller });
+  running.set(tabId, { conversation, turn, controller });
   conversation.turns.push(turn);
   save(tabId);
   try {

@@ -1,10 +1,10 @@
 // Runs searches and the other typed commands that reach the web.
 import { request } from "./host.js";
-import { keeping } from "./kept.js";
+import { dropTurns, keeping } from "./kept.js";
 import { readResultsPage, readTabs } from "./opened-tabs.js";
 import { announce, conversationBeside, conversations, earlierTurns, hasMoved } from "./state.js";
 import { openAside } from "./subject.js";
-import { finish, recorderFor, run, stopSummaries } from "./turns.js";
+import { finish, recorderFor, run } from "./turns.js";
 
 /** @import {Asked, Command, Conversation, Findings, Task} from "../types.js" */
 /** @import {Job} from "./turns.js" */
@@ -14,7 +14,6 @@ export const trails = new WeakMap();
 
 /** @param {number} tabId @param {Asked} asked @param {Task} task */
 export async function runTask(tabId, asked, task) {
-  stopSummaries();
   const conversation = await conversationBeside(tabId);
   const tab = await chrome.tabs.get(tabId);
   const subject = hasMoved(conversation, tab) ? null : conversation;
@@ -46,10 +45,10 @@ export async function runTask(tabId, asked, task) {
  * @param {number} tabId @param {Command & {type: "to-web"}} command
  */
 export async function takeToWeb(tabId, { turnId, query, inTab, asSearch }) {
-  const turns = conversations.get(tabId)?.turns ?? [];
-  const turn = turns.find(({ id }) => id === turnId);
-  if (!turn?.question) return;
-  if (turn.task && !turn.answer) turns.splice(turns.indexOf(turn), 1);
+  const conversation = conversations.get(tabId);
+  const turn = conversation?.turns.find(({ id }) => id === turnId);
+  if (!conversation || !turn?.question) return;
+  if (turn.task && !turn.answer) dropTurns(conversation, [turn]);
   const { question, selection, chosen } = turn;
   const task = turn.task ?? (asSearch ? null : turn.doubtful) ?? { type: "search", question };
   await runTask(tabId, { question, selection, chosen }, { ...task, query, inTab });

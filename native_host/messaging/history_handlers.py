@@ -83,7 +83,7 @@ async def _outcome(request: requests.HistoryRequest, shelf: Shelf) -> Reply:
                 return {"conversation": await asyncio.to_thread(conversation_view, conversation, request.elsewhere)}
             return {"name": export.file_name(conversation), "markdown": export.as_markdown(conversation)}
         case requests.DropTurns():
-            await history.drop_turns(request.conversation, request.turn)
+            await history.drop_turns(request.conversation, request.turn, only=request.only)
             return {}
         case requests.DeleteConversation():
             return asdict(await history.delete_conversation(request.conversation, keep_library=request.keep_library))

@@ -58,6 +58,7 @@ class DropTurns(BaseModel):
     type: Literal["drop_turns"]
     conversation: Id
     turn: Id
+    only: bool = False
 
 
 class DeleteConversation(BaseModel):

@@ -67,9 +67,9 @@ def load(database: Connection, conversation: str) -> Conversation:
     return Conversation(conversation, address, title, turns)
 
 
-def drop_turns(database: Connection, conversation: str, first: str) -> None:
+def drop_turns(database: Connection, conversation: str, first: str, *, only: bool = False) -> None:
     first_number = "SELECT number FROM turns WHERE conversation = ?1 AND id = ?2"
-    query = f"DELETE FROM turns WHERE conversation = ?1 AND number >= ({first_number})"
+    query = f"DELETE FROM turns WHERE conversation = ?1 AND number {'=' if only else '>='} ({first_number})"
     if database.execute(query, [conversation, first]).rowcount:
         _drop_empty(database)
 

@@ -56,12 +56,12 @@ async def latest(address: str) -> Conversation | None:
     return await _read(find)
 
 
-async def drop_turns(conversation: str, first: str) -> None:
+async def drop_turns(conversation: str, first: str, *, only: bool = False) -> None:
     def drop() -> None:
         with database.writing(create=False) as connection:
-            conversations.drop_turns(connection, conversation, first)
+            conversations.drop_turns(connection, conversation, first, only=only)
 
-    abandon(lambda recording: recording.conversation == conversation)
+    abandon(lambda recording: recording.conversation == conversation and (not only or recording.turn == first))
     await database.in_background(drop)
 
 
