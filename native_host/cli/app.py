@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from native_host import __version__
+from native_host import __version__, logs
 from native_host.cli import arguments
 from native_host.errors import PageRangeError
 from native_host.page_ranges import parse_ranges
@@ -213,7 +213,7 @@ def config_get(key: Annotated[str | None, typer.Argument(help="Leave out to list
 
 @config.command("set", context_settings={"ignore_unknown_options": True})
 def config_set(
-    key: str, value: Annotated[str | None, typer.Argument(help="Leave out for the default.")] = None
+    key: str, value: Annotated[str | None, typer.Argument(help="Leave out for the default; - to be asked.")] = None
 ) -> None:
     """Change a setting."""
     from native_host.cli import configuring
@@ -333,4 +333,5 @@ def main() -> None:
     for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="replace")
-    app(arguments.expanded(sys.argv[1:]), prog_name="sidelight")
+    logs.start()
+    typer.main.get_command(app)(arguments.expanded(sys.argv[1:]), "sidelight")  # `app()` would replace the log's hook

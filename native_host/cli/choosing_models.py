@@ -8,6 +8,7 @@ from native_host.jobs.models import ModelEvent, Skipped, remove_model, use_best_
 from native_host.llm import files
 from native_host.llm.catalogue import NAMED, TINY
 from native_host.llm.obtain import obtain
+from ocr.text import clean
 
 
 async def show() -> None:
@@ -46,7 +47,7 @@ async def remove(given: str) -> None:
 async def tell_choice(events: AsyncGenerator[ModelEvent]) -> None:
     async for event in showing_progress(events):
         if isinstance(event, Skipped):
-            print(f"Passing over {event.name}. {event.reason}", flush=True)
+            print(clean(f"Passing over {event.name}. {event.reason}"), flush=True)
         else:
             print(f"Model: {event.name}", flush=True)
             if event.name == TINY.name:

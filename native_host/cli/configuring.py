@@ -1,5 +1,6 @@
 """`sidelight config`."""
 
+import getpass
 import json
 import sys
 from typing import NoReturn
@@ -21,10 +22,12 @@ def show(key: str | None) -> None:
         print(_as_typed(values[key]))
         return
     for name, value in values.items():
-        print(f"{name} = {'(hidden)' if settings.is_secret(name) and value else _as_typed(value)}")
+        print(f"{name} = {'(hidden)' if settings.is_secret(name, value) and value else _as_typed(value)}")
 
 
 def change(key: str, value: str | None) -> None:
+    if value == "-":  # so that a key shows neither in `ps` nor in the shell's history
+        value = getpass.getpass(f"{key}: ") if sys.stdin.isatty() else sys.stdin.read().strip()
     try:
         settings.store(key, as_stored(key, value))
     except (SidelightError, OSError) as error:

@@ -12,6 +12,7 @@ from native_host.jobs import extension, installation
 from native_host.jobs.advice import gather_advice
 from native_host.jobs.doctor import diagnose
 from native_host.jobs.models import get_helpers, use_best_model
+from ocr.text import clean
 
 _PASTE_A_PATH = {"darwin": "press Cmd-Shift-G and paste", "win32": "paste it in the folder box"}
 
@@ -49,7 +50,7 @@ async def doctor(as_json: bool) -> bool:
     async for check in diagnose():
         checks.append(check)
         if not as_json:
-            print(f"{'ok  ' if check.ok else 'FAIL'}  {check.name}: {check.detail}", flush=True)
+            print(clean(f"{'ok  ' if check.ok else 'FAIL'}  {check.name}: {check.detail}"), flush=True)
     ok = all(check.ok for check in checks)
     if as_json:
         where = {"extension_dir": str(paths.extension_dir()), "extension_id": manifest_installer.extension_id()}

@@ -5,7 +5,7 @@ import json
 import signal
 import sys
 from collections.abc import AsyncGenerator, AsyncIterator, Coroutine, Iterator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Any, TypeVar
 
 from rich.console import Console
@@ -14,7 +14,7 @@ from rich.progress import Progress as ProgressBar
 
 from native_host.errors import as_reported
 from native_host.progress import Progress
-from ocr.text import clean
+from ocr.text import clean, one_line
 
 Event = TypeVar("Event")
 _LONG_STAGES = ("downloading", "converting")
@@ -30,6 +30,8 @@ def run(command: Coroutine[Any, Any, bool | None]) -> None:
         report(error)
         succeeded = False
     if succeeded is False:
+        with suppress(OSError):  # or Python would repeat a failed write as it ends, and exit with 120
+            sys.stdout.close()
         sys.exit(1)
 
 
@@ -94,7 +96,7 @@ class _Bar:
             self._bar.add_task("", total=None if progress.fraction is None else 1)
             self._bar.start()
         self._shown = (progress.stage, progress.fraction is None)
-        self._bar.update(self._bar.task_ids[0], description=progress.message, completed=progress.fraction)
+        self._bar.update(self._bar.task_ids[0], description=one_line(progress.message), completed=progress.fraction)
 
     def clear(self) -> None:
         if self._bar:

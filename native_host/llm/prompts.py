@@ -16,7 +16,9 @@ _SYSTEM = (
     f"If the text does not hold the answer, reply in English: {NOT_IN_PAGE}"
 )
 # Servers turn these into the model's own control tokens, which would let a page speak as the system.
-_CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?s>|/?think>|\w+_of_turn>|\w+\|>)|\[(?=/?INST\])")
+_CONTROL_TOKEN = re.compile(
+    r"<(?=[|｜]|/?(?:s|[be]os|think|SYS|tool_\w+|\w+_of_turn)>|\w+\|>)|\[(?=/?(?:INST|SYSTEM_PROMPT|\w*TOOL\w+)\])"
+)
 FROM_TEXT = "Answer from the text, briefly."
 WITH_BACKGROUND = "Answer from the text where you can, and otherwise from your own knowledge."
 LIST_ITEMS = "List what this text has that the question asks for, one item a line, in the text's own words."

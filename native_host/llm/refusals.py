@@ -11,6 +11,7 @@ STOPPED = "The model server stopped in the middle of its answer. Try again."
 _TOO_LONG = re.compile(r"context[ _](?:size|length|window)|max(?:imum)?[ _]model[ _]len|prompt is too long", re.I)
 _NO_SYSTEM_ROLE = re.compile(r"system role|roles (?:are supported|must alternate)", re.I)
 _LONGEST_REASON = 300
+_SHORTEST_KEY = 8  # a shorter one is a placeholder, and may be part of a word
 
 
 class LoadingError(ModelServerError):
@@ -28,9 +29,11 @@ class RejectedError(ModelServerError):
 def refusal(endpoint: Endpoint, status: int, body: str) -> SidelightError:
     """The status is 200 for an error that comes in place of the answer, or in the middle of it."""
     reason, prefix = _reason(body), endpoint.setting
+    if len(endpoint.key) >= _SHORTEST_KEY:  # some servers repeat the request's headers
+        reason = reason.replace(endpoint.key, "(the key)")
     quoted = f"{reason[:_LONGEST_REASON].rstrip('.') or 'it gave no reason'}."
     message = f"The model server {'failed' if status == 200 else f'answered HTTP {status}'}: {quoted}"
-    set_key = f"`sidelight config set {prefix}api_key KEY`"
+    set_key = f"`sidelight config set {prefix}api_key -` and type it"
     if status == 401:
         return ModelServerError(f"{endpoint.url} wants another key. Run {set_key}.")
     if status == 403:

@@ -15,8 +15,10 @@ def main() -> None:
     output.flush()
 
     # Nothing heavy loads before the handshake is answered.
+    from native_host import logs
     from native_host.messaging.session import serve
 
+    logs.start()
     serve(source, output)
 
 

@@ -1,7 +1,6 @@
 """The schema of settings, as the form that the settings page draws."""
 
 import json
-import re
 from typing import Any
 
 from native_host import settings
@@ -10,7 +9,6 @@ from native_host.messaging.settings_layout import GROUPS, Group
 from native_host.settings import Settings
 
 _KINDS = {"boolean": "switch", "integer": "number", "number": "number", "array": "lines"}
-_ADDRESS_WITH_LOGIN = re.compile(r"://[^/]*@")
 
 
 def form(now: Settings) -> list[dict[str, Any]]:
@@ -48,7 +46,7 @@ def _groups(shapes: dict[str, Any]) -> dict[str, Group]:
 
 def _control(key: str, shape: dict[str, Any], value: object, default: object) -> dict[str, Any]:
     kind = "choice" if "enum" in shape else _KINDS.get(shape.get("type", ""), "text")
-    secret = settings.is_secret(key) or bool(kind == "text" and _ADDRESS_WITH_LOGIN.search(str(value)))
+    secret = settings.is_secret(key, value)
     is_prompts = key == "prompts.own"
     return {
         "kind": "prompts" if is_prompts else kind,

@@ -1,11 +1,9 @@
 """`sidelight serve`: listens on loopback until it is told to stop."""
 
 import asyncio
-import logging
 import signal
 import socket
 import sys
-import traceback
 from contextlib import aclosing
 
 from aiohttp import web
@@ -26,9 +24,6 @@ async def serve(port: int, *, token_only: bool = False) -> None:
     if token_only:
         print(token)
         return
-    log = logging.StreamHandler()
-    log.setFormatter(_WithoutContent())
-    logging.basicConfig(handlers=[log])
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
@@ -56,14 +51,3 @@ def _listen(port: int) -> socket.socket:
     except OSError as error:
         reason = str(error.strerror).partition(" (while")[0].rstrip(".")  # `os.strerror` lacks Windows' socket errors
         raise RefusedError("port_unavailable", f"Cannot listen on port {port}: {reason}. Try `--port`.") from error
-
-
-class _WithoutContent(logging.Formatter):
-    """An exception's message, and a record's arguments, may quote a page or a request."""
-
-    def format(self, record: logging.LogRecord) -> str:
-        line = f"{record.name}: {str(record.msg).splitlines()[0]}"
-        if record.exc_info and record.exc_info[0]:
-            frames = traceback.extract_tb(record.exc_info[2])[-1:]
-            line += f": {record.exc_info[0].__name__}" + "".join(f" at {at.filename}:{at.lineno}" for at in frames)
-        return line

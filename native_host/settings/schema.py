@@ -302,6 +302,7 @@ class Settings(_Section):
         return {f"{section}.{name}": value for section in sections for name, value in sections[section].items()}
 
 
-def is_secret(key: str) -> bool:
-    """Headers and a proxy's address may hold passwords."""
-    return key.endswith("_key") or key in ("fetch.headers", "fetch.proxy")
+def is_secret(key: str, value: object) -> bool:
+    """Headers and any address may hold passwords."""
+    has_login = key.endswith("url") and bool(re.search(r"://[^/]*@", str(value)))
+    return has_login or key.endswith("_key") or key in ("fetch.headers", "fetch.proxy")

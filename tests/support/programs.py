@@ -31,7 +31,7 @@ def sidelight(*arguments, stdin="", status=0):
     command = [sys.executable, "-I", "-m", "native_host.cli", *map(str, arguments)]
     done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
     assert done.returncode == status, done.stdout + done.stderr
-    assert "Traceback" not in done.stderr
+    assert "Traceback" not in done.stderr and "Unexpected failure" not in done.stderr
     return done
 
 
