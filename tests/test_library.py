@@ -18,6 +18,7 @@ from ocr.blocks import Block
 from tests.support.documents import BEES, FACT, QUESTION, bees_page, filler_paragraphs, long_page, pdf
 from tests.support.keeping import HARBOUR, HIVE, ask_about_harbour, done, files_holding, read
 from tests.support.programs import sidelight, sidelight_json
+from tests.support.servers import Server
 
 
 def add(address, *texts, megabytes=100):
@@ -176,6 +177,25 @@ def test_deleting_leaves_no_byte_of_the_text(host, model, site, how):
     assert found("honeycomb") == [HIVE] * (how != "history")
     ask_about_harbour(host, model)
     assert found("boathouse") == [HARBOUR]
+
+
+@pytest.mark.parametrize("kept_in", ["history", "library"])
+def test_deleting_a_site_finds_what_was_redirected_to_it(model, site, kept_in):
+    settings.store("fetch.allow_private", "true")
+    settings.store(f"{'library' if kept_in == 'history' else 'history'}.enabled", "false")
+    target = site.add("/paper", pdf([f"<p>{FACT}</p>"]), "application/pdf", host="localhost")
+    with Server() as shortener:
+        shortener.respond = lambda request: request.reply("", 302, {"Location": target})
+        sidelight("summarize", shortener.url)
+    assert len(files_holding("boathous")) == 2
+    asyncio.run(history.delete_site("localhost"))
+    assert not files_holding("boathous", "localhost")
+
+
+def test_what_gives_way_leaves_no_trace():
+    add("old", "Zeppelins.", *filler_paragraphs(10_000))
+    add("new", *filler_paragraphs(10_000), megabytes=0.035)
+    assert found("harbour") == ["new"] and not files_holding("zeppelin")
 
 
 def test_deleting_one_of_many_leaves_none_of_its_terms():

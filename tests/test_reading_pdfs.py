@@ -133,7 +133,7 @@ def test_the_cache_is_private_and_can_be_cleared_and_turned_off():
     sidelight("cache", "clear")
     settings.store("cache.max_megabytes", "0")
     open_source(pdf(BEES))
-    assert not paths.cache_file().exists()
+    assert b"colony" not in paths.cache_file().read_bytes()
 
 
 def test_a_full_cache_drops_what_was_used_longest_ago():

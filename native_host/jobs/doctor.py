@@ -49,7 +49,22 @@ class Check:
 
 
 async def diagnose() -> AsyncGenerator[Check]:
-    links: dict[str, Callable[[], Awaitable[str]]] = {
+    for name in _links():
+        yield await check(name)
+    with contextlib.suppress(SidelightError):  # broken settings are reported above
+        for advice in await gather_advice(settings.load()):
+            yield Check(advice.topic, True, advice.text)
+
+
+async def check(name: str) -> Check:
+    try:
+        return Check(name, True, await _links()[name]())
+    except Exception as error:
+        return Check(name, False, str(as_reported(error)))
+
+
+def _links() -> dict[str, Callable[[], Awaitable[str]]]:
+    return {
         "settings": _settings,
         "storage": _storage,
         "extension": _extension,
@@ -63,14 +78,6 @@ async def diagnose() -> AsyncGenerator[Check]:
         "reranker": partial(_helper, RERANKER.name, _knows_an_answer),
         "embedder": partial(_helper, EMBEDDER.name, lambda model: model.rankers.embed(["A man eats."])),
     }
-    for name, use in links.items():
-        try:
-            yield Check(name, True, await use())
-        except Exception as error:
-            yield Check(name, False, str(as_reported(error)))
-    with contextlib.suppress(SidelightError):  # broken settings are reported above
-        for advice in await gather_advice(settings.load()):
-            yield Check(advice.topic, True, advice.text)
 
 
 async def _settings() -> str:

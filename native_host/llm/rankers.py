@@ -29,6 +29,7 @@ class _Encoder:
         self._resident: Resident[_Worker] = Resident()
         self._calls: set[asyncio.Task[Any]] = set()
         self.idle_seconds = 0.0
+        self.fails_to_load = False
 
     @property
     def installed(self) -> bool:
@@ -56,6 +57,7 @@ class _Encoder:
         async with self._resident.turn(self.idle_seconds):
             for _ in range(_ATTEMPTS):
                 worker = self._resident.running(str(file)) or await self._resident.load(self._start(str(file)))
+                self.fails_to_load = not worker.has_loaded
                 await worker.process.send(request)
                 if (reply := await worker.process.receive()) is not None:
                     break

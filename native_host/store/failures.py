@@ -25,7 +25,7 @@ def is_damage(error: Exception) -> bool:
 def explained(file: Path, error: Exception) -> str:
     kind, reason = _kind(error), getattr(error, "strerror", None) or error
     if is_damage(error):
-        return f"{file} was damaged."
+        return f"{file} was damaged, and starts afresh."
     if kind.startswith("SQLITE_BUSY"):
         return f"Cannot use {file}: another program keeps it locked. Try again later."
     if kind.startswith(("SQLITE_FULL", "SQLITE_IOERR_WRITE")):

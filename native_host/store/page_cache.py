@@ -45,7 +45,9 @@ class PageCache:
             with suppress(*FAILURES), _database(create=False) as database:
                 rows = database.execute("SELECT number, data FROM parts WHERE key = ?", [self._key]).fetchall()
                 parts = {number: data for number, stored in rows if (data := if_intact(stored)) is not None}
-                self._was_cached = self._touch(database)
+                self._was_cached = bool(rows)
+                database.execute("PRAGMA busy_timeout = 0")  # noting its use is not worth a wait
+                self._touch(database)
         return parts
 
     def store(self, parts: dict[int, bytes]) -> None:
@@ -75,21 +77,27 @@ class PageCache:
 
 def forget(fingerprints: Iterable[str]) -> None:
     """Leaves no trace of these files' pages."""
-    if wanted := [(f" {each} ",) for each in set(fingerprints) if each]:
-        _damaged_file().unlink(missing_ok=True)
-    if wanted and paths.cache_file().exists():
-        try:
-            with _database() as database:
-                if database.executemany("DELETE FROM documents WHERE instr(key, ?)", wanted).rowcount:
-                    database.commit()
-                    database.execute("VACUUM")
-        except FAILURES:
-            clear()
+    if wanted := [f" {each} " for each in set(fingerprints) if each]:
+        _delete(wanted)
 
 
 def clear() -> None:
-    for file in paths.home().glob(f"{paths.cache_file().name}*"):
-        file.unlink(missing_ok=True)
+    _delete([""])
+
+
+def _delete(parts_of_keys: list[str]) -> None:
+    """The file stays if it can: another process may be writing to it."""
+    _damaged_file().unlink(missing_ok=True)
+    if not paths.cache_file().exists():
+        return
+    try:
+        with _database() as database:
+            database.executemany("DELETE FROM documents WHERE instr(key, ?)", zip(parts_of_keys))
+            database.commit()
+            database.execute("VACUUM")  # pages that gave way earlier may have left traces too
+    except FAILURES:
+        for file in paths.home().glob(f"{paths.cache_file().name}*"):
+            file.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -50,7 +50,7 @@ class WebCache:
 
     def _prune(self) -> None:
         entries = []
-        for file in _folder().glob("*"):
+        for file in _files():
             with suppress(OSError):  # another host may be pruning too
                 entries.append((file.stat(), file))
         room = self._max_bytes
@@ -86,7 +86,7 @@ class MemoryCache:
 def forget(addresses: Iterable[str]) -> None:
     """Deletes each entry that names one of them: a page's own, and those that link to it, which does no harm."""
     wanted = {address.encode().lower().rstrip(b"/") for address in addresses}  # however its link was spelled
-    for file in _folder().glob("*") if wanted else ():
+    for file in _files() if wanted else ():
         with suppress(FileNotFoundError):
             data = file.read_bytes().lower()
             if any(address in data for address in wanted):
@@ -94,7 +94,7 @@ def forget(addresses: Iterable[str]) -> None:
 
 
 def clear() -> None:
-    for file in _folder().glob("*"):
+    for file in _files():
         file.unlink(missing_ok=True)
     with suppress(OSError):  # another host may have stored a page since
         _folder().rmdir()
@@ -103,6 +103,12 @@ def clear() -> None:
 @cache
 def _warn_once(message: str) -> None:
     logging.getLogger(__name__).warning(message)
+
+
+def _files() -> list[Path]:
+    with suppress(FileNotFoundError):  # another host may clear the cache at any moment
+        return list(_folder().glob("*"))
+    return []
 
 
 def _folder() -> Path:
