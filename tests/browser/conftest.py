@@ -2,7 +2,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from native_host.jobs import installation
-from tests.support.chromium import LOG, Chromium, virtual_display
+from tests.support.chromium import LOG, Chromium
+from tests.support.screen import virtual_screen
 
 expect.set_options(timeout=30_000)
 
@@ -30,5 +31,5 @@ def browser(playwright, profile):
 @pytest.fixture
 def desktop(playwright, profile):
     """A browser with a real window, pointer and keyboard."""
-    with virtual_display() as display, Chromium(playwright, profile, display) as started:
+    with virtual_screen() as screen, Chromium(playwright, profile, screen) as started:
         yield started

@@ -10,11 +10,11 @@ SELECT = "element => getSelection().selectAllChildren(element)"
 
 
 def by_menu(desktop):
-    desktop.choose_from_menu()
+    desktop.screen.choose_from_menu()
 
 
 def by_shortcut(desktop):
-    desktop.xdotool("key", "alt+shift+e")
+    desktop.screen.xdotool("key", "alt+shift+e")
 
 
 @pytest.mark.parametrize("gesture", [by_menu, by_shortcut])
@@ -28,7 +28,7 @@ def test_asking_about_a_selection(desktop, site, model, gesture):
     panel = desktop.panel()
     expect(panel.locator("#selection blockquote")).to_have_text("green watering can")
     expect(panel.get_by_label("Question")).to_be_focused()
-    desktop.xdotool("type", "hi")
+    desktop.screen.xdotool("type", "hi")
     expect(panel.get_by_label("Question")).to_have_value("hi")
     assert not model.bodies
 
@@ -44,7 +44,7 @@ def test_the_shortcut_summarises(desktop, site, model):
     model.scripts = [BEES[0]]
     desktop.open(site.add("/", bees_page()))
     desktop.click_into_page("h1")
-    desktop.xdotool("key", "alt+shift+s")
+    desktop.screen.xdotool("key", "alt+shift+s")
     expect(answer_of(summary(desktop.panel()))).to_have_text(BEES[0])
 
 
@@ -57,6 +57,6 @@ def test_allowing_all_sites_opens_other_tabs_and_their_frames(desktop, site, mod
     expect(panel.locator(".card")).to_contain_text("No access to this tab")
 
     panel.get_by_role("button", name="Allow on all sites").click()
-    desktop.accept_prompt()
+    desktop.screen.accept_prompt()
     summary(panel)
     assert FACT in model.prompts[1]

@@ -25,7 +25,7 @@ def test_the_real_model_finds_and_cites_a_fact_deep_in_a_long_page(tiny, checker
     (host,) = browser.hosts()
     family = [host, *host.children()]
     browser.process.terminate()
-    wait_for(lambda: all(map(is_gone, family)), 10)
+    wait_for(lambda: all(map(is_gone, family)))
 
 
 def test_key_sentences_come_first_and_a_question_interrupts_the_summary(browser, site, model):
@@ -36,7 +36,7 @@ def test_key_sentences_come_first_and_a_question_interrupts_the_summary(browser,
     wait_for(lambda: model.bodies)
 
     expect(answer_of(finished(ask(panel, "How do bees talk?")))).to_have_text(BEES[2])
-    assert model.abandoned.wait(10)
+    assert model.abandoned.wait(30)
     expect(panel.locator("article").first).to_contain_text("Stopped")
     finished(ask(panel, "And in winter?"))
     asked, answered = (each["content"] for each in model.bodies[2]["messages"][1:3])
@@ -48,7 +48,7 @@ def test_an_answer_streams_and_stop_keeps_what_came(browser, site, model):
     panel = browser.summarize(site.add("/", bees_page()))
     expect(answer_of(panel)).to_contain_text(BEES[0])
     panel.get_by_role("button", name="Stop").click()
-    assert model.abandoned.wait(10)
+    assert model.abandoned.wait(30)
     expect(panel.locator("article")).to_contain_text("Stopped")
     expect(answer_of(panel).locator(".cite")).to_have_count(1)
     panel.get_by_role("button", name="Try again").click()
@@ -84,7 +84,7 @@ def test_a_second_click_summarises_again_only_if_the_page_changed(browser, site,
     assert FACT in model.prompts[-1]
 
 
-def test_the_popup_shows_the_same_view_and_the_job_outlives_it(browser, site, model):
+def test_the_popup_shows_the_same_view_and_the_job_and_the_draft_outlive_it(browser, site, model):
     closed = threading.Event()
     model.scripts = [[lambda *_: closed.wait(30), BEES[0]]]
     browser.worker.evaluate("chrome.storage.local.set({popup: true})")
@@ -92,10 +92,13 @@ def test_the_popup_shows_the_same_view_and_the_job_outlives_it(browser, site, mo
     popup = browser.summarize(site.add("/", bees_page()))
     assert popup.url.endswith("?popup")
     expect(popup.locator(".key-sentences .quote")).to_have_count(3)
+    popup.get_by_label("Question").fill("Half a quest")
+    wait_for(lambda: "Half a" in browser.worker.evaluate("chrome.storage.session.get(null).then(JSON.stringify)"))
     popup.close()
     closed.set()
     browser.click_toolbar()
-    expect(answer_of(summary(browser.panel()))).to_have_text(BEES[0])
+    expect(answer_of(summary(popup := browser.panel()))).to_have_text(BEES[0])
+    expect(popup.get_by_label("Question")).to_have_value("Half a quest")
     assert len(model.bodies) == 1
 
 

@@ -1,7 +1,5 @@
 """The OCR items of the context menu, with a real pointer and keyboard."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
@@ -15,14 +13,14 @@ TOP = "<h1>Library</h1>"
 def choose_at(desktop, selector):
     desktop.click_into_page("h1")
     desktop.point_at(selector)
-    desktop.choose_from_menu()
+    desktop.screen.choose_from_menu()
     return desktop.panel()
 
 
 def choose_in_viewer(desktop):
-    time.sleep(3)  # the viewer tells nobody that it has drawn
-    desktop.xdotool("mousemove", 700, 500, "click", 1, "sleep", 1)
-    desktop.choose_from_menu()
+    desktop.screen.wait_for_pdf()
+    desktop.screen.xdotool("mousemove", 700, 500, "click", 1, "sleep", 1)
+    desktop.screen.choose_from_menu()
     return desktop.panel()
 
 
@@ -40,14 +38,14 @@ def test_a_picture_on_another_site_asks_for_that_site(desktop, site):
     panel = choose_at(desktop, "img")
     expect(panel.locator("#reader")).to_contain_text("needs access to pictures.test")
     panel.get_by_role("button", name="Allow this site").click()
-    desktop.accept_prompt()
+    desktop.screen.accept_prompt()
     expect(panel.locator(".block")).to_have_text(BEES[:1])
 
 
 def test_a_picture_in_a_blob_needs_no_further_access(desktop, site):
     site.add("/scan", picture(BEES[0]), "image/png")
     show = "fetch('scan').then((reply) => reply.blob()).then((blob) => { shown.src = URL.createObjectURL(blob) })"
-    desktop.open(site.add("/", page(f"{TOP}<img id=shown width=300>"))).evaluate(show)
+    desktop.open(site.add("/", page(f"{TOP}<img id=shown width=300>"))).evaluate(f"{show}.then(() => shown.decode())")
     expect(choose_at(desktop, "img").locator(".block")).to_have_text(BEES[:1])
 
 
@@ -59,7 +57,7 @@ def test_a_canvas(desktop, site):
     desktop.open(site.add("/", page(f"{TOP}<canvas width=700 height=200></canvas><script>{draw}</script>")))
     desktop.click_into_page("h1")
     desktop.point_at("canvas")
-    desktop.choose_from_menu(in_submenu=None)
+    desktop.screen.choose_from_menu(in_submenu=None)
     expect(desktop.panel().locator("#pages")).to_contain_text(BEES[2])
 
 
@@ -78,7 +76,7 @@ def test_a_blob_in_a_tab_of_its_own(desktop, site, model):
     )
     panel = choose_in_viewer(desktop)
     panel.get_by_role("button", name="Allow this site").click()
-    desktop.accept_prompt()
+    desktop.screen.accept_prompt()
     expect(panel.locator(".block")).to_have_text(BEES)
     model.scripts = [BEES[3]]
     panel.get_by_label("Back to this tab").click()
@@ -88,12 +86,12 @@ def test_a_blob_in_a_tab_of_its_own(desktop, site, model):
 
 def test_an_equation_selected_in_the_viewer_is_asked_about_as_latex(desktop, site, model):
     desktop.open(site.add("/equation.pdf", FORMULAS_PDF.read_bytes(), PDF))
-    time.sleep(3)
-    desktop.xdotool("mousemove", 1000, 250, "click", 1, "sleep", 1)
+    desktop.screen.wait_for_pdf()
+    desktop.screen.xdotool("mousemove", 1000, 250, "click", 1, "sleep", 1)
     # From the integral sign to the equation's number, and back to the middle.
-    desktop.xdotool("mousemove", 700, 358, "mousedown", 1, "sleep", 0.3, "mousemove", 800, 358, "sleep", 0.3)
-    desktop.xdotool("mousemove", 981, 358, "sleep", 0.3, "mouseup", 1, "mousemove", 755, 358, "sleep", 1)
-    desktop.choose_from_menu()
+    desktop.screen.xdotool("mousemove", 700, 358, "mousedown", 1, "sleep", 0.3, "mousemove", 800, 358, "sleep", 0.3)
+    desktop.screen.xdotool("mousemove", 981, 358, "sleep", 0.3, "mouseup", 1, "mousemove", 755, 358, "sleep", 1)
+    desktop.screen.choose_from_menu()
     panel = desktop.panel()
     panel.get_by_role("button", name="Explain").click()
     finished(panel.locator("article"))

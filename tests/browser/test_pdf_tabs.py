@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 from tests.support.documents import BEES, bees_page, pdf
 from tests.support.panel import answer_of, ask, finished, summary
-from tests.support.programs import wait_for
 
 TAB_URL = "chrome.tabs.query({active: true}).then(([tab]) => tab.url)"
 
@@ -25,9 +24,7 @@ def test_a_pdf_behind_a_login_is_read_and_cited_by_page(browser, site, model):
         answer_of(panel).locator(".cite").click()
     assert unquote(browser.worker.evaluate(TAB_URL)) == f"{url}#page=3:~:text={BEES[2]}"
 
-    (host,) = browser.hosts()
-    host.kill()
-    wait_for(lambda: not host.is_running())
+    browser.kill_host()
     expect(answer_of(finished(ask(panel, "What about winter?")))).to_have_text(BEES[3])
     expect(panel.locator("article")).to_have_count(2)
 

@@ -41,8 +41,8 @@ def test_a_listed_link_opens_in_the_reader_and_the_page_can_be_returned_to(brows
 
     browser.save_downloads_in(tmp_path)
     panel.get_by_role("button", name="Save .md").click()
-    wait_for((tmp_path / "bee notes.md").exists)
-    assert (tmp_path / "bee notes.md").read_text() == f"{BEES[1]}\n\n{BEES[2]}\n"
+    saved = tmp_path / "bee notes.md"
+    assert wait_for(lambda: saved.exists() and saved.read_text()) == f"{BEES[1]}\n\n{BEES[2]}\n"
 
     answer_of(finished(ask(panel, QUESTION))).locator(".cite").click()
     expect(panel.locator(".block.marked")).to_have_text(FACT)
@@ -64,9 +64,7 @@ def test_a_reader_keeps_to_its_document_whatever_the_tabs_do(browser, site, mode
     expect(panel.locator(".block")).to_have_text(texts)
 
     browser.open(site.add("/", bees_page()))
-    (host,) = browser.hosts()
-    host.kill()
-    wait_for(lambda: not host.is_running())
+    browser.kill_host()
     panel.get_by_role("button", name="Compare").first.click()
     expect(panel.locator("#toast")).to_contain_text("no longer has this")
     expect(panel.locator("header")).to_contain_text("60 pages")
@@ -108,14 +106,12 @@ def test_a_locked_pdf_asks_for_its_password(browser, site, model):
 def test_a_dropped_scan_can_be_cancelled_and_resumed_after_the_host_is_killed(browser, site, model):
     panel = browser.summarize(site.add("/", bees_page()))
     summary(panel)
+    cancel = "(_, observer) => { observer.disconnect(); reading.lastChild.click() }"
+    panel.evaluate(f"new MutationObserver({cancel}).observe(pages, {{ childList: true }})")  # at the first page
     drop(panel, "scan.pdf", pdf([picture(text) for text in BEES * 4]))
-    expect(panel.locator(".block").first).to_be_visible()
-    panel.get_by_role("button", name="Cancel").click()
     expect(panel.locator("#reading")).to_contain_text("of 16 pages")
     assert panel.locator("section.page").count() < 16
-    (host,) = browser.hosts()
-    host.kill()
-    wait_for(lambda: not host.is_running())
+    browser.kill_host()
     panel.get_by_role("button", name="Resume").click()
     expect(panel.locator(".block")).to_have_text(BEES * 4, timeout=90_000)
     expect(panel.locator("#reading")).to_be_hidden()

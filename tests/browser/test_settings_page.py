@@ -74,8 +74,7 @@ def test_values_are_checked_as_typed_saved_and_reset(browser):
     key.fill("")
     page.get_by_label("Search the web", exact=True).uncheck()
     page.get_by_label("Summary", exact=True).select_option("line")
-    wait_for(lambda: settings.load().answer.summary == "line")
-    assert not settings.load().search.enabled
+    wait_for(lambda: settings.load().answer.summary == "line" and not settings.load().search.enabled)
     assert settings.load().model.api_key == "sesame"
 
     page.get_by_role("button", name="Add a prompt").click()

@@ -1,7 +1,6 @@
 """Several sources in one conversation, and the actions on a selection."""
 
 import json
-import time
 
 import pymupdf
 from playwright.sync_api import expect
@@ -22,11 +21,6 @@ def add_files(panel, files):
     chooser.value.set_files([{"name": name, "mimeType": "", "buffer": data} for name, data in files])
 
 
-def lose_host(browser):
-    browser.hosts()[0].kill()
-    time.sleep(0.5)  # the worker shows no sign that its port has closed
-
-
 def test_a_tab_is_added_by_keyboard_compared_cited_and_closed(desktop, site, model):
     model.scripts = [BEES[0], f"{BEES[1]} {FACT}", FACT]
     other = desktop.context.new_page()
@@ -38,14 +32,14 @@ def test_a_tab_is_added_by_keyboard_compared_cited_and_closed(desktop, site, mod
     box.press_sequentially("@")
     expect(panel.get_by_role("option", selected=True)).to_contain_text("Open tabs")
     box.press("Enter")
-    desktop.accept_prompt()
+    desktop.screen.accept_prompt()
     expect(panel.get_by_role("option", selected=True)).to_contain_text(HEBREW)
     box.press_sequentially("harb")
     expect(panel.get_by_role("option")).to_have_count(1)
     box.press("Enter")
     expect(box).to_have_value("")
     expect(panel.locator("#source-problem")).to_contain_text("needs access to harbour.test")
-    desktop.accept_prompt()
+    desktop.screen.accept_prompt()
     expect(panel.locator("#source-problem")).to_be_hidden()
 
     panel.get_by_role("button", name="Compare").click()
@@ -60,7 +54,7 @@ def test_a_tab_is_added_by_keyboard_compared_cited_and_closed(desktop, site, mod
     other.close()
     expect(answer_of(finished(ask(panel, QUESTION)))).to_contain_text(FACT)
     expect(panel.locator("#chips")).to_contain_text("as last read")
-    lose_host(desktop)
+    desktop.kill_host()
     expect(ask(panel, "And the door?")).to_contain_text("cannot be read")
     expect(panel.locator("#source-problem")).to_contain_text("Its tab is closed")
     panel.get_by_label("Remove").click()
@@ -95,7 +89,7 @@ def test_files_and_a_linked_pdf_stand_beside_the_page(browser, site, model):
     panel.get_by_label("Password").press("Enter")
     expect(panel.locator("#chips small")).to_have_count(0)
 
-    lose_host(browser)
+    browser.kill_host()
     turn = finished(ask(panel, QUESTION))
     assert all(each in model.prompts[1] for each in (*BEES[:3], FACT))
     turn.locator(".cite").click()
@@ -134,7 +128,7 @@ def test_actions_from_the_menu_and_the_card(desktop, site, model):
     summary(panel)
     desktop.click_into_page("b")
     desktop.tab.locator("b").evaluate("element => getSelection().selectAllChildren(element)")
-    desktop.choose_from_menu(in_submenu=4)
+    desktop.screen.choose_from_menu(in_submenu=4)
     turn = finished(panel.locator("article").nth(1))
     assert f"Quiz me on {FACT}!" in model.prompts[1]
     expect(turn.locator(".question")).to_contain_text("Q&A <b>")
@@ -152,10 +146,10 @@ def test_actions_from_the_menu_and_the_card(desktop, site, model):
 def test_a_selection_is_translated_in_a_pdf_that_cannot_be_fetched_again(desktop, site, model):
     model.scripts = ["Übersetzt."]
     desktop.open(site.add("/once.pdf", pdf(BEES * 8), PDF, headers={"Cache-Control": "no-store"}))
-    time.sleep(3)  # the viewer tells nobody that it has drawn
+    desktop.screen.wait_for_pdf()
     site.add("/once.pdf", "", cookie="never=1")
-    desktop.xdotool("mousemove", 700, 500, "click", 1, "sleep", 1, "key", "ctrl+a", "sleep", 1)
-    desktop.xdotool("mousemove", 700, 302, "sleep", 1)  # a click beside the text would end the selection
-    desktop.choose_from_menu(in_submenu=3)
+    desktop.screen.select_all_in_pdf()
+    desktop.screen.xdotool("mousemove", 700, 302, "sleep", 1)  # a click beside the text would end the selection
+    desktop.screen.choose_from_menu(in_submenu=3)
     expect(answer_of(finished(desktop.panel().locator("article"))).first).to_contain_text("Übersetzt.")
     assert "".join(model.prompts).count("huddles") == 8

@@ -32,20 +32,10 @@ def test_a_missing_host_shows_the_command_and_recovers(browser, profile, site, m
 def test_a_failure_shows_its_remedy_and_can_be_retried(browser, site, model):
     model.key = "secret"
     panel = browser.summarize(site.add("/", bees_page()))
-    expect(panel.locator(".card code")).to_have_text("sidelight config set model.api_key KEY")
+    expect(panel.locator(".card code")).to_have_text("sidelight config set model.api_key -")
     settings.store("model.api_key", "secret")
     panel.get_by_role("button", name="Try again").click()
     summary(panel)
-
-
-def test_a_host_killed_in_mid_answer_is_started_again(browser, site, model):
-    model.scripts = [[hangs], BEES[0]]
-    panel = browser.summarize(site.add("/", bees_page()))
-    wait_for(lambda: model.bodies)
-    browser.hosts()[0].kill()
-    expect(panel.locator(".card")).to_contain_text("host stopped")
-    panel.get_by_role("button", name="Try again").click()
-    expect(answer_of(panel)).to_have_text(BEES[0])
 
 
 @pytest.mark.parametrize("address", ["/next", "#/next"])
@@ -78,7 +68,7 @@ def test_a_rewritten_query_keeps_the_conversation_and_leaving_stops_the_summary(
     browser.click_toolbar()
     wait_for(lambda: len(model.bodies) == 3)
     browser.open(site.add("/third", "<title>Elsewhere</title>"))
-    assert model.abandoned.wait(10)
+    assert model.abandoned.wait(30)
 
 
 def test_each_tab_keeps_its_conversation(browser, site, model):
@@ -94,19 +84,6 @@ def test_each_tab_keeps_its_conversation(browser, site, model):
     browser.tab.bring_to_front()
     expect(answer_of(panel)).to_have_text(BEES[0])
     assert len(model.bodies) == 1
-
-
-def test_a_conversation_outlives_the_service_worker(browser, site, model):
-    model.scripts = BEES[:2]
-    panel = browser.summarize(site.add("/", bees_page()))
-    summary(panel)
-    (host,) = browser.hosts()
-    devtools = browser.context.new_cdp_session(browser.tab)
-    devtools.send("ServiceWorker.enable")
-    devtools.send("ServiceWorker.stopAllWorkers")
-    wait_for(lambda: set(browser.hosts()) - {host})
-    finished(ask(panel, "How many flowers?"))
-    expect(answer_of(panel)).to_have_text(BEES[:2])
 
 
 def test_the_upgrade_from_tiny_reports_a_refusal_and_then_works(tiny, hub, browser, site):

@@ -168,7 +168,7 @@ def test_a_blocked_search_and_go_to_use_tabs(desktop, site, model, duckduckgo, t
     panel = desktop.summarize("chrome://version/")
     turn = ask(panel, "search bees dancing")
     turn.locator('[data-state="blocked"]').get_by_role("button", name="Search 127.0.0.1 in a tab").click()
-    desktop.accept_prompt()
+    desktop.screen.accept_prompt()
     expect(answer_of(turn)).to_have_text(BEES[2])
     expect(finished(turn).locator(".query")).to_contain_text("the browser tab")
     (fetch,) = (request for request in site.requests if request.path == "/bees?from=engine")

@@ -2,8 +2,6 @@
 
 import contextlib
 import os
-import subprocess
-import time
 
 import psutil
 
@@ -21,30 +19,19 @@ _FLAGS = (
 _ONLY_LOOPBACK = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
-@contextlib.contextmanager
-def virtual_display():
-    require("xdotool")
-    command = [require("Xvfb"), "-displayfd", "1", "-screen", "0", "1200x800x24", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            yield f":{server.stdout.readline().strip()}"
-        finally:
-            server.terminate()
-
-
 class Chromium:
-    """Headless, or with a display, which the context menu, shortcuts and permission prompts need."""
+    """Headless, or on a screen, which the context menu, shortcuts and permission prompts need."""
 
-    def __init__(self, playwright, profile, display=None, first_run=False):
+    def __init__(self, playwright, profile, screen=None, first_run=False):
         if not first_run:  # its tab would take the focus and start the host
             (paths.extension_dir() / "worker/first-run.js").write_text("")
         self._playwright = playwright
-        self._environment = os.environ | ({"DISPLAY": display} if display else {})
+        self.screen = screen
         flags = [
             *_FLAGS,
             _ONLY_LOOPBACK,
             f"--user-data-dir={profile}",
-            "--ozone-platform=x11" if display else "--headless",
+            "--ozone-platform=x11" if screen else "--headless",
         ]
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             flags.append("--no-sandbox")
@@ -52,17 +39,20 @@ class Chromium:
         port_file = profile / "DevToolsActivePort"
         port_file.unlink(missing_ok=True)
         with (profile / LOG).open("ab") as log:
-            self.process = psutil.Popen([program, *flags, "about:blank"], env=self._environment, stdout=log, stderr=log)
+            self.process = psutil.Popen(
+                [program, *flags, "about:blank"], env=screen and screen.environment, stdout=log, stderr=log
+            )
         self._address = f"http://127.0.0.1:{wait_for(lambda: port_file.exists() and port_file.read_text()).split()[0]}"
         self._connections = []
         browser = self._connect()
         self.context = browser.contexts[0]
+        self.tab = self.context.pages[0] if self.context.pages else self.context.wait_for_event("page")
         self._devtools = browser.new_browser_cdp_session()
         self.extension_id = self._devtools.send("Extensions.loadUnpacked", {"path": str(paths.extension_dir())})["id"]
         assert self.extension_id == manifest_installer.extension_id()
-        self.tab = self.context.pages[0]
         wait_for(lambda: self._pumped(self.context.service_workers))
         wait_for(lambda: self.worker.evaluate("Boolean(globalThis.chrome?.action?.onClicked.hasListeners())"))
+        wait_for(lambda: self.worker.evaluate("chrome.contextMenus.update('page', {}).then(() => true, () => false)"))
 
     @property
     def worker(self):
@@ -73,8 +63,11 @@ class Chromium:
         return self.tab
 
     def click_toolbar(self, tab=None):
-        tabs = self._devtools.send("Target.getTargets", {"filter": [{"type": "tab"}]})["targetInfos"]
-        target = next(each for each in tabs if each["url"] == (tab or self.tab).url)
+        def found():
+            tabs = self._devtools.send("Target.getTargets", {"filter": [{"type": "tab"}]})["targetInfos"]
+            return next((each for each in tabs if each["url"] == (tab or self.tab).url), None)
+
+        target = wait_for(found)
         self._devtools.send("Extensions.triggerAction", {"id": self.extension_id, "targetId": target["targetId"]})
 
     def panel(self):
@@ -93,9 +86,6 @@ class Chromium:
         self.click_toolbar()
         return self.panel()
 
-    def xdotool(self, *arguments):
-        subprocess.run(["xdotool", *map(str, arguments)], env=self._environment, check=True)
-
     def point_at(self, selector):
         """Moves the real pointer to the start of an element."""
         x, y = self.tab.locator(selector).evaluate(
@@ -104,14 +94,7 @@ class Chromium:
               return [screenX + Math.min(frame, 4) + box.x + 12, screenY + outerHeight - innerHeight + box.y + 6];
             }"""
         )
-        self.xdotool("mousemove", round(x), round(y))
-
-    def choose_from_menu(self, in_submenu=0):
-        """Right-clicks, and picks from Sidelight's entry, which stands above "Inspect". None if it is a lone item."""
-        self.xdotool("click", 3)
-        time.sleep(2)  # a native menu tells nobody that it has opened
-        into_submenu = [] if in_submenu is None else ["Right", *["Down"] * in_submenu]
-        self.xdotool("key", "--delay", 150, "End", "Up", *into_submenu, "Return")
+        self.screen.xdotool("mousemove", round(x), round(y))
 
     def click_into_page(self, selector):
         self.tab.locator(selector).scroll_into_view_if_needed()
@@ -119,14 +102,10 @@ class Chromium:
         self.tab.evaluate("window.clicked = false; addEventListener('click', () => { clicked = true })")
 
         def clicked():
-            self.xdotool("click", 1, "sleep", 0.7)  # a new window may drop its first click
+            self.screen.xdotool("click", 1, "sleep", 0.7)  # a new window may drop its first click
             return self.tab.evaluate("clicked")
 
         wait_for(clicked)
-
-    def accept_prompt(self):
-        time.sleep(4)  # a permission prompt ignores keys at first
-        self.xdotool("mousemove", 600, 200, "key", "Tab", "space")
 
     def save_downloads_in(self, folder):
         self._devtools.send("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(folder)})
@@ -137,10 +116,20 @@ class Chromium:
 
     def hosts(self):
         found = []
-        for child in self.process.children(recursive=True):
+        for child in self.process.children():  # a host's own child looks like it, until it has started
             with contextlib.suppress(psutil.Error):
                 found += [child] * ("native_host.messaging" in child.cmdline())
         return found
+
+    def kill_host(self):
+        (host,) = self.hosts()
+        host.kill()
+        wait_for(lambda: not host.is_running())  # the browser reaps it only once it has closed the port
+
+    def kill_worker(self):
+        devtools = self.context.new_cdp_session(self.tab)
+        devtools.send("ServiceWorker.enable")
+        devtools.send("ServiceWorker.stopAllWorkers")
 
     def __enter__(self):
         return self
