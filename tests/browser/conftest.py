@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from native_host import settings
 from native_host.jobs import installation
 from tests.support.chromium import LOG, Chromium
 from tests.support.screen import virtual_screen
@@ -33,3 +34,9 @@ def desktop(playwright, profile):
     """A browser with a real window, pointer and keyboard."""
     with virtual_screen() as screen, Chromium(playwright, profile, screen) as started:
         yield started
+
+
+@pytest.fixture
+def tiny(tiny):
+    settings.store("model.threads", "1")  # threads that wait for each other crawl beside a busy browser
+    return tiny

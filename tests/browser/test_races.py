@@ -4,6 +4,7 @@ import threading
 
 from playwright.sync_api import expect
 
+from native_host import settings
 from tests.support.documents import BEES, FACT, bees_page, page
 from tests.support.panel import answer_of, ask, finished, summary
 from tests.support.programs import wait_for
@@ -57,3 +58,15 @@ def test_a_question_during_the_check_for_changes_leaves_no_stopped_summary(brows
     browser.worker.evaluate("letGo()")
     finished(turn)
     expect(panel.locator("article")).to_have_count(2)
+
+
+def test_a_discarded_tab_keeps_a_conversation_that_the_history_lacks(browser, site, model):
+    settings.store("history.enabled", "false")
+    model.scripts = [BEES[0]]
+    summary(panel := browser.summarize(site.add("/", bees_page())))
+    tab_id = browser.worker.evaluate("chrome.tabs.query({active: true}).then(([tab]) => tab.id)")
+    browser.worker.evaluate("chrome.tabs.create({})")
+    expect(panel.locator("article")).to_have_count(0)
+    discard = "async (id) => chrome.tabs.update((await chrome.tabs.discard(id)).id, {active: true})"
+    browser.worker.evaluate(discard, tab_id)
+    expect(answer_of(panel)).to_have_text(BEES[0])
