@@ -21,11 +21,15 @@ import psutil
 from benchmarks.common import scratch_home
 from benchmarks.soak_world import MARKER, EchoingModel, Harbours, fact, marked_page, marked_pdf, marker_for
 from native_host import settings
+from tests.support.documents import bees_page
 from tests.support.programs import Host, is_gone, wait_for
 
 _JOBS_A_CONVERSATION, _CANCELLED_SHARE = 10, 0.4
 _SILENT_SECONDS_OF_A_HANG = 300
 _MOST_GROWTH = 1.15
+_WORKER, _ALL = "Largest PDF worker, MB", "Host and children, MB"
+_WORKER_WITH_OCR_MB = 500
+_WARM_UP = {"type": "read", "url": "https://bees.test/", "media_type": "text/html", "upload": bees_page().encode()}
 _WEIGHTS = {"ask": 5, "summarize": 2, "act": 3, "read_pdf": 3, "search": 3, "ask_library": 2, "history": 2}
 
 
@@ -116,44 +120,49 @@ class Conversation:
         return len(kept)
 
     def _ask(self):
-        key = self._open()
-        self._host.run((0, self._chance.expovariate(10)), type="prepare", document=key)  # as the user starts to type
-        return self._turn(type="ask", document=key, question=self._question)
+        self._on_source((0, self._chance.expovariate(10)), type="prepare")  # as the user starts to type
+        return self._turn(self._on_source, type="ask", question=self._question)
 
     def _summarize(self):
-        return self._turn(type="summarize", document=self._open())
+        return self._turn(self._on_source, type="summarize")
 
     def _act(self):
         action = self._chance.choice(["explain", "summarize", "translate"])
         selection = {"text": fact(self._marker), "before": ""}
-        return self._turn(type="act", action=action, question=action, selection=selection, document=self._open())
+        return self._turn(self._on_source, type="act", action=action, question=action, selection=selection)
 
     def _read_pdf(self):
         self._source = (marked_pdf(self._marker, self._chance), "application/pdf")
-        replies = self._host.run(self._cancel, type="read_pages", document=(key := self._open()))
-        self._require_own("export", self._host.done(type="export", document=key))
+        replies = self._on_source(self._cancel, type="read_pages")
+        self._require_own("export", self._on_source(None, type="export")[-1]["markdown"])
         if has_ended(replies) and (notice := replies[-1].get("document", {}).get("notice")):
             self._host.faults.append(f"a PDF was not read whole: {notice}")
         return replies
 
     def _search(self):
-        return self._turn(type="search", question=self._question, query={"text": f"{self._marker} {len(self._asked)}"})
+        query = {"text": f"{self._marker} {len(self._asked)}"}
+        return self._turn(self._host.run, type="search", question=self._question, query=query)
 
     def _ask_library(self):
-        return self._turn(type="ask_library", question=self._question)
+        return self._turn(self._host.run, type="ask_library", question=self._question)
 
     def _history(self):
         self.check_history()
         return self._host.run(self._cancel, type=self._chance.choice(["list_conversations", "list_library"]))
 
-    def _open(self):
+    def _on_source(self, cancel, **request):
+        """As the extension does, it sends the source again if the host has let go of it."""
         data, media_type = self._source
         url = f"https://{self._marker.lower()}.test/{len(data)}"
-        return self._host.done(type="read", url=url, media_type=media_type, upload=data)["document"]["key"]
+        while True:
+            key = self._host.done(type="read", url=url, media_type=media_type, upload=data)["document"]["key"]
+            replies = self._host.run(cancel, document=key, **request)
+            if not replies or replies[-1].get("code") != "unknown_document":
+                return replies
 
-    def _turn(self, **request):
+    def _turn(self, run, **request):
         self._asked.append(turn := f"{self._marker}-{len(self._asked)}")
-        replies = self._host.run(self._cancel, conversation=self._marker, turn=turn, earlier=self._earlier, **request)
+        replies = run(self._cancel, conversation=self._marker, turn=turn, earlier=self._earlier, **request)
         if replies and replies[-1]["type"] == "done":
             self._answers[turn] = answer = _answer_in(replies)
             if self._is_scripted and set(MARKER.findall(answer)) != {self._marker}:
@@ -176,8 +185,8 @@ def _usage(host):
     return {
         "Host, MB": _megabytes([process]),
         "Models, MB": _megabytes(host.model_servers() + host.children("encoder_worker")),
-        "PDF workers, MB": _megabytes(host.workers()),
-        "Host and children, MB": _megabytes([process, *family]),
+        _WORKER: max((_megabytes([worker]) for worker in host.workers()), default=0),
+        _ALL: _megabytes([process, *family]),
         "Host's open files": process.num_handles() if sys.platform == "win32" else process.num_fds(),
         "Processes": 1 + len(family),
     }
@@ -201,6 +210,7 @@ def soak(host, jobs, at_once, seed, is_scripted):
             samples.append(_usage(host))
         return conversation
 
+    host.done(type="prepare", document=host.done(**_WARM_UP)["document"]["key"])  # loads the models
     with ThreadPoolExecutor(at_once) as threads:
         conversations = list(threads.map(converse, range(math.ceil(jobs / _JOBS_A_CONVERSATION))))
     kept = sum(conversation.check_history() for conversation in conversations)
@@ -223,8 +233,9 @@ def _report_usage(host, samples):
         values = [sample[name] for sample in samples]
         fifths = [median(values[len(values) * n // 5 : len(values) * (n + 1) // 5]) for n in range(5)]
         print(f"| {name} | {' | '.join(f'{each:,.0f}' for each in fifths)} |")
-        # Models load and caches fill at first, and workers come and go throughout.
-        if fifths[-1] > max(values[: len(values) * 2 // 5]) * _MOST_GROWTH:
+        # Caches fill at first. A worker, and so the sum, jumps with each scan and drops with each cancel.
+        ceiling = _WORKER_WITH_OCR_MB if name == _WORKER else max(values[: len(values) * 2 // 5]) * _MOST_GROWTH
+        if name != _ALL and fifths[-1] > ceiling:
             host.faults.append(f"{name} grew")
 
 
@@ -249,8 +260,9 @@ def main():
         finally:
             children = host.process.children(recursive=True)
             host.close()  # it waits for its jobs, so a cancelled one that hangs shows here
-            print("", *host.faults, f"{len(host.faults)} faults", sep="\n")
+            print("", *host.faults, sep="\n")
         wait_for(lambda: all(map(is_gone, children)), 3)
+    print(f"{len(host.faults)} faults; the host's exit status was {host.process.returncode}")
     sys.exit(bool(host.faults or host.process.returncode))
 
 
