@@ -44,6 +44,6 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         # The terms are made by Sidelight, so the tokenizer only splits at spaces.
         """CREATE VIRTUAL TABLE passage_terms USING fts5 (terms, tokenize = "ascii tokenchars '.,'")""",
         "CREATE VIRTUAL TABLE vocabulary USING fts5vocab (passage_terms, row)",
+        "CREATE TABLE redirects (address TEXT NOT NULL, host TEXT NOT NULL, PRIMARY KEY (address, host))",
     ),
-    ("CREATE TABLE redirects (address TEXT NOT NULL, host TEXT NOT NULL, PRIMARY KEY (address, host))",),
 )

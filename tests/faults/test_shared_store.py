@@ -1,7 +1,6 @@
 """Two browser profiles and the command line at once, on one store."""
 
 import asyncio
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -11,14 +10,13 @@ from native_host.store import database, page_cache
 from native_host.store.page_cache import PageCache
 from tests.support.documents import BEES, QUESTION, long_page, pdf
 from tests.support.keeping import done, read
-from tests.support.programs import CHECKOUT, Host, sidelight
+from tests.support.programs import Host, sidelight
 
 ROUNDS = range(4)
 
 
 def test_nothing_is_lost_among_two_hosts_and_the_command_line(model, tmp_path):
-    with closing(sqlite3.connect(paths.database_file())) as old:  # all three find it in need of migrating
-        old.executescript((CHECKOUT / "tests/formats/1.sql").read_text("utf-8"))
+    assert not paths.database_file().exists()  # all three find it still to be made
     papers = [pdf([*BEES[:2], f"Paper number {n} is about a spare key."]) for n in ROUNDS]
 
     def browse(profile):
@@ -45,9 +43,8 @@ def test_nothing_is_lost_among_two_hosts_and_the_command_line(model, tmp_path):
             each.result()
     wanted = {f"https://kept.example/{profile}/{n}" for profile in ("home", "work") for n in ROUNDS}
     wanted |= {str(file) for file in tmp_path.glob("*.pdf")}
-    for listed, earlier in (history.list_conversations(), 4), (history.list_documents(), 2):
-        addresses = [each.address for each in asyncio.run(listed)]
-        assert wanted <= set(addresses) and len(addresses) == len(wanted) + earlier
+    for listed in history.list_conversations(), history.list_documents():
+        assert sorted(each.address for each in asyncio.run(listed)) == sorted(wanted)
     now = settings.load()
     assert (now.model.top_k, now.search.results, len(now.privacy.never_keep)) == (7, 7, 2 * len(ROUNDS))
     database.check()

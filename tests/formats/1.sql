@@ -42,6 +42,7 @@ CREATE TABLE passages (
 CREATE INDEX passages_by_document ON passages (document);
 CREATE VIRTUAL TABLE passage_terms USING fts5 (terms, tokenize = "ascii tokenchars '.,'");
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab (passage_terms, row);
+CREATE TABLE redirects (address TEXT NOT NULL, host TEXT NOT NULL, PRIMARY KEY (address, host));
 INSERT INTO conversations VALUES ('kiln', 'https://pottery.example/kiln', 'Kiln notes');
 INSERT INTO conversations VALUES ('lanterns', 'https://pier.example/lanterns.pdf', 'lanterns.pdf');
 INSERT INTO conversations VALUES ('library', '', '');
@@ -87,3 +88,4 @@ INSERT INTO passages VALUES (3, 2, '[{"text":"The lanterns are lit at dusk.","pa
 INSERT INTO passage_terms (rowid, terms) VALUES (1, 'kiln note fire kiln fire 9 hour 窑要 要烧 烧九 九个 个小 小时 يحرق فخار في فرن stack bowl loos glaze cone celadon 10 ramp 150');
 INSERT INTO passage_terms (rowid, terms) VALUES (2, 'fire print potteri club');
 INSERT INTO passage_terms (rowid, terms) VALUES (3, 'lantern pdf lantern lit dusk');
+INSERT INTO redirects VALUES ('https://pier.example/lanterns.pdf', 'files.example');
