@@ -1,6 +1,7 @@
 """Two browser profiles and the command line at once, on one store."""
 
 import asyncio
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
