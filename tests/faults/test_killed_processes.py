@@ -138,7 +138,7 @@ def test_a_turn_that_is_being_stored_when_the_browser_goes_is_kept(host, model):
     with closing(sqlite3.connect(paths.database_file())) as other_program:
         other_program.execute("BEGIN IMMEDIATE")
         host.send(id=job, type="cancel")
-        assert model.abandoned.wait(30)
+        wait_for(lambda: any(each.path.endswith(paths.database_file().name) for each in host.process.open_files()))
         host.process.stdin.close()
         wait_for(lambda: all(map(is_gone, workers)))
     assert host.process.wait(30) == 0
