@@ -153,7 +153,7 @@ class Conversation:
     def _on_source(self, cancel, **request):
         """As the extension does, it sends the source again if the host has let go of it."""
         data, media_type = self._source
-        url = f"https://{self._marker.lower()}.test/{len(data)}"
+        url = f"https://harbour.test/{self._marker}-{len(data)}"  # it gives a PDF its title, which is in every prompt
         while True:
             key = self._host.done(type="read", url=url, media_type=media_type, upload=data)["document"]["key"]
             replies = self._host.run(cancel, document=key, **request)
