@@ -58,7 +58,10 @@ def test_a_bibliography_is_left_out_and_an_appendix_after_it_stays(name):
 
 
 @pytest.mark.parametrize(
-    "name", "Acknowledgements|Funding|Conflicts of interest|See also|Notes|Danksagung|Enlaces externos|致谢".split("|")
+    "name",
+    "Acknowledgements|Funding|Subject index|Conflicts of interest|See also|Notes|Danksagung|Enlaces externos|致谢".split(
+        "|"
+    ),
 )
 def test_other_back_matter_is_left_out_but_is_no_bibliography(name):
     index = from_markdown(f"## Tides~## Fog~## {name}\nThe ferry crew helped.\n\n## External links\n- Harbour")

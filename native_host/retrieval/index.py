@@ -1,6 +1,7 @@
 """The passages of one or more documents, ranked against a query by BM25."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -17,6 +18,8 @@ _ASIDE_WEIGHT = 0.7
 _NEIGHBOUR_WEIGHT = 0.1
 _SHORTEST_PROSE = 80
 _PASSAGES_SEARCHED_FOR_LEAD = 12
+_PAGE_ENTRY = re.compile(r"… +\d")
+_ENTRIES_OF_A_LISTING = 3
 
 
 class Index:
@@ -45,11 +48,13 @@ class Index:
         return [passage for passage in first if any(map(_is_prose, passage.sentences))] or first
 
     @cached_property
-    def _references(self) -> frozenset[int]:
-        return reference_positions(self.passages)
+    def _listings(self) -> frozenset[int]:
+        """Where a bibliography, a table of contents or an index is."""
+        entries = (each for each in self.passages if len(_PAGE_ENTRY.findall(each.own_text)) >= _ENTRIES_OF_A_LISTING)
+        return reference_positions(self.passages) | {each.position for each in entries}
 
     def is_aside(self, passage: Passage) -> bool:
-        return not passage.main or passage.position in self._references
+        return not passage.main or passage.position in self._listings
 
     def sourced(self, passages: Iterable[Passage]) -> list[Passage]:
         """Labelled with their document's title and date, if there are several documents."""

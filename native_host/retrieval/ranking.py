@@ -20,7 +20,7 @@ _SHARE_OF_BEST_SENTENCE, _NUMBER_WEIGHT = 0.6, 1.7
 # The rest are on the scale of the reranker's logits.
 _PRIOR_WEIGHT = 0.5
 _ASIDE_COST = 1
-_SURE, _UNLIKELY = 7, -3
+_SURE, _LIKELY, _UNLIKELY = 7, 3, -3
 _WORTH_OF_KNOWN_WORDS = 5.5
 _WITHOUT_RERANKER = -2.2
 
@@ -60,7 +60,12 @@ class Ranking:
     @property
     def needs_meaning(self) -> bool:
         """Matching words has failed, as it must for a question in another language."""
-        return self.off_topic or (self.query.known_share <= 0.6 and (self.best_score or 0) < _SURE)
+        return self.off_topic or (self.query.known_share <= 0.6 and (self.best_score or 0) < _LIKELY)
+
+    @property
+    def has_no_lead(self) -> bool:
+        """Nothing found looks like an answer, and the question's words give no hint where one might be."""
+        return (self.best_score or 0) < 0 and self.query.known_share < 0.5
 
 
 async def rank(
@@ -70,7 +75,7 @@ async def rank(
 
     With `fair`, the sources take turns among the candidates.
     """
-    matches = _fused(index.search(query.weights), await _by_meaning(index, query, rankers))
+    matches = _fused(index.search(query.weights), await by_meaning(index, query, rankers))
     candidates = list(dict.fromkeys(chain(matches[: depth - _LEAD_CANDIDATES], index.lead[:_LEAD_CANDIDATES], matches)))
     candidates = _in_turns(candidates) if fair else candidates
     hits = [Hit(passage, _excerpt(index, query, passage)) for passage in candidates[:depth]]
@@ -89,7 +94,7 @@ async def rank(
         yield Ranking(query, hits)
 
 
-async def _by_meaning(index: Index, query: Query, rankers: Rankers) -> list[Passage]:
+async def by_meaning(index: Index, query: Query, rankers: Rankers) -> list[Passage]:
     cosines = await rankers.similarity(query.text, [passage.with_heading for passage in index.passages])
     known = {passage: cosine for passage, cosine in zip(index.passages, cosines, strict=True) if cosine is not None}
     return sorted(known, key=lambda passage: -known[passage])

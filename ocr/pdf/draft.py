@@ -8,6 +8,7 @@ import pymupdf
 
 from ocr.blocks import Block, Page
 from ocr.geometry import Box
+from ocr.layout.markers import LEADERS
 from ocr.pdf.trust import looks_unreliable
 from ocr.phrases import phrase
 from ocr.sheet import Word
@@ -43,7 +44,7 @@ def _words(line: dict[str, Any]) -> Iterator[Word]:
     """A run in one font stands in for a word: nothing here needs finer."""
     spaced, largest = False, max((span["size"] for span in line["spans"]), default=0)
     for span in line["spans"]:
-        if text := span["text"].strip():
+        if text := LEADERS.sub(" … ", span["text"]).strip():
             yield Word(
                 text,
                 Box(*span["bbox"]),

@@ -1,11 +1,20 @@
 """With the real ranking models."""
 
+import asyncio
+from contextlib import aclosing
+from types import SimpleNamespace
+
 import pytest
 
 from native_host import settings
+from native_host.jobs.answering.embedding import embed_likeliest
+from native_host.jobs.read import Shelf, open_typed
 from native_host.llm import files
-from tests.support.documents import FACT, QUESTION, long_page
+from native_host.retrieval.query import Query
+from native_host.source import ReadOptions
+from tests.support.documents import BEES, FACT, QUESTION, long_page, pdf
 from tests.support.programs import sidelight_json
+from tests.support.reading import open_source
 
 DOCTOR = "A physician calls at the island every second Thursday."
 PLANTED = (f"<p>{FACT}</p>", f"<p>{DOCTOR}</p>")
@@ -77,3 +86,50 @@ def test_the_best_passage_comes_before_the_answer_and_a_cancel_leaves_no_stale_s
     kinds = [reply["type"] for reply in replies]
     assert kinds.index("best_passage") < kinds.index("sources") < kinds.index("text")
     assert FACT in replies[kinds.index("best_passage")]["quote"]["find"]
+
+
+class PretendEmbedder:
+    """A passage is as close to the question as it is near the planted fact, up to a few passages away."""
+
+    def __init__(self, index):
+        self.embedder, self.embedded = SimpleNamespace(installed=True), set()
+        (self.fact,) = [place for place, passage in enumerate(index.passages) if FACT in passage.text]
+
+    async def embed(self, texts):
+        self.embedded.update(texts)
+        return True
+
+    async def similarity(self, query, texts):
+        return [
+            max(8 - abs(place - self.fact), 0) if text in self.embedded else None for place, text in enumerate(texts)
+        ]
+
+
+@pytest.mark.parametrize("chars", [60_000, 600_000])
+def test_a_search_by_meaning_takes_no_longer_for_a_book(chars):
+    index = open_source(long_page(chars)).index
+    rankers = PretendEmbedder(index)
+
+    async def search():
+        return [each.fraction async for each in embed_likeliest(index, rankers, Query.of(index, "Wo liegt er?"))]
+
+    fractions = asyncio.run(search())
+    assert fractions == sorted(fractions) and fractions[-1] < 1
+    assert len(rankers.embedded) == min(len(index.passages), 300)
+    assert index.passages[rankers.fact].with_heading in rankers.embedded
+
+
+def test_a_table_of_contents_counts_for_less_before_its_page_is_read_properly(tmp_path):
+    entries = ("The spare key", "The boathouse", "A spare boathouse key", "Keys")
+    contents = "".join(f"<p>{each} {'. ' * 20} {number}</p>" for number, each in enumerate(entries, start=2))
+    (file := tmp_path / "manual.pdf").write_bytes(pdf([contents, *(f"<p>{each}</p>" for each in (*BEES, FACT))]))
+
+    async def drafted():
+        async with aclosing(Shelf(patient=False)) as shelf:
+            subject = (await open_typed(shelf, str(file), ReadOptions(), settings.load())).subject
+            await subject.read_opening()
+            return await subject.index()
+
+    index = asyncio.run(drafted())
+    assert "The boathouse … 3" in " ".join(index.passages[0].text.split())
+    assert [each.page for each in index.passages if index.is_aside(each)] == [1]

@@ -4,9 +4,10 @@ import time
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from native_host.jobs.answering.answer import Answering
-from native_host.jobs.answering.embedding import embed
+from native_host.jobs.answering.embedding import embed, embed_likeliest
 from native_host.jobs.answering.question import Question
 from native_host.jobs.events import BestPassage, Step
 from native_host.llm.prompts import Prompt
@@ -61,16 +62,19 @@ class Evidence:
 
     async def widen(self, *, after_refusal: bool = False) -> AsyncGenerator[Step]:
         """Waits for the search by meaning, and reranks more. After the model's refusal it also shows more."""
-        deadline = time.monotonic() + _LONGEST_WAIT_FOR_EMBEDDING
-        async with aclosing(embed(await self.job.subject.index(), self.job.model.rankers)) as batches:
-            async for progress in batches:
-                if time.monotonic() > deadline:
-                    break
-                yield progress
+        deadline, rankers = time.monotonic() + _LONGEST_WAIT_FOR_EMBEDDING, self.job.model.rankers
         self._depth, self._declined = WIDER_DEPTH, self.pack if after_refusal else None
-        async with aclosing(self._choose()) as steps:
-            async for step in steps:
-                yield step
+        for search in (partial(embed_likeliest, query=self.ranking.query), embed):
+            async with aclosing(search(await self.job.subject.index(), rankers)) as batches:
+                async for progress in batches:
+                    if time.monotonic() > deadline:
+                        break
+                    yield progress
+            async with aclosing(self._choose()) as steps:
+                async for step in steps:
+                    yield step
+            if not self.ranking.has_no_lead:
+                return
 
     async def _choose(self) -> AsyncGenerator[Step]:
         """A PDF's pages are read properly once they are chosen, and then the choice is made again."""

@@ -35,7 +35,8 @@ _NAMES: dict[Role, str] = {
         "|(?:ال)?هوامش"
     ),
     "statement": (
-        "funding|financial support|disclosures?|declarations?|ethics(?: approval.*)?|conflicts? of interests?|index"
+        "funding|financial support|disclosures?|declarations?|ethics(?: approval.*)?|conflicts? of interests?"
+        "|(?:(?:general|alphabetical|subject|author|name|concept|keyword|function|variable|command|and) )*index"
         "|competing interests?|data availability|finanzierung|förderung|interessenkonflikte?|financiación"
         "|financiamiento|conflictos? de inter(?:és|eses)|financement|conflits? d['’]intérêts?|финансирование"
         "|конфликт интересов|基金项目|利益冲突|(?:ال)?تمويل|تضارب المصالح"
