@@ -42,7 +42,6 @@ class Panel:
     def read(self, file):
         if file.suffix != ".pdf":
             return None
-        self.panel.open(b"<p>Another page.</p>")
         times = self.panel.drop(file.read_bytes())
         return times["page"], times["pages"]
 

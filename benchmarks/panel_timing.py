@@ -74,8 +74,12 @@ class TimedPanel:
         return waits
 
     def drop(self, pdf):
+        """Ends with the panel back at the tab."""
         self._panel.evaluate(_NOTE_ARRIVALS)
-        return self._since(self._panel.evaluate(_DROP, base64.b64encode(pdf).decode()), "pages")
+        waits = self._since(self._panel.evaluate(_DROP, base64.b64encode(pdf).decode()), "pages")
+        self._panel.get_by_label("Back to this tab").click()
+        self._panel.locator("#reader").wait_for(state="hidden")
+        return waits
 
     def _since(self, start, until):
         # The panel's policy forbids what `wait_for_function` evaluates.

@@ -59,9 +59,17 @@ def test_a_bibliography_is_left_out_and_an_appendix_after_it_stays(name):
 
 @pytest.mark.parametrize(
     "name",
-    "Acknowledgements|Funding|Subject index|Conflicts of interest|See also|Notes|Danksagung|Enlaces externos|致谢".split(
-        "|"
-    ),
+    [
+        "Acknowledgements",
+        "Funding",
+        "Subject index",
+        "Conflicts of interest",
+        "See also",
+        "Notes",
+        "Danksagung",
+        "Enlaces externos",
+        "致谢",
+    ],
 )
 def test_other_back_matter_is_left_out_but_is_no_bibliography(name):
     index = from_markdown(f"## Tides~## Fog~## {name}\nThe ferry crew helped.\n\n## External links\n- Harbour")

@@ -8,8 +8,9 @@ from typing import Any
 from native_host import settings
 from native_host.cli.answers import print_answer
 from native_host.cli.history import recorded
+from native_host.cli.progress import showing_progress
 from native_host.cli.reading import open_searchable
-from native_host.cli.running import print_json, report, showing_progress
+from native_host.cli.running import print_json, report
 from native_host.jobs.answering import ask as ask_job
 from native_host.jobs.answering import summarize as summarize_job
 from native_host.jobs.answering.answer import Answering

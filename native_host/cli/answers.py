@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator
 
-from native_host.cli.running import showing_progress
+from native_host.cli.progress import showing_progress
 from native_host.jobs.events import AnswerEvent
 from native_host.jobs.results import Answer, place_of
 from ocr.text import one_line

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from native_host import __version__, logs
+from native_host import __version__, logs, startup
 from native_host.cli import arguments
 from native_host.errors import PageRangeError
 from native_host.page_ranges import parse_ranges
@@ -334,4 +334,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="replace")
     logs.start()
+    startup.begin()
     typer.main.get_command(app)(arguments.expanded(sys.argv[1:]), "sidelight")  # `app()` would replace the log's hook

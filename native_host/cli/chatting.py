@@ -9,7 +9,7 @@ from collections.abc import Coroutine, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from native_host import settings
+from native_host import settings, startup
 from native_host.cli.conversation import Conversation
 from native_host.cli.running import note, report
 from native_host.cli.searching import note_way_round, quoted
@@ -47,6 +47,7 @@ class _Loop:
 
 
 def chat(sources: Sequence[str], options: ReadOptions, *, verbose: bool = False) -> None:
+    startup.end()
     conversation, loop, failures = Conversation(options, verbose=verbose), _Loop(), []
 
     @contextlib.contextmanager

@@ -3,7 +3,8 @@
 from collections.abc import AsyncGenerator
 
 from native_host import settings
-from native_host.cli.running import note, showing_progress
+from native_host.cli.progress import showing_progress
+from native_host.cli.running import note
 from native_host.jobs.models import ModelEvent, Skipped, remove_model, use_best_model, use_model
 from native_host.llm import files
 from native_host.llm.catalogue import NAMED, TINY

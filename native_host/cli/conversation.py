@@ -9,8 +9,9 @@ from typing import get_args
 from native_host import settings
 from native_host.cli.answers import print_answer
 from native_host.cli.history import recorded
+from native_host.cli.progress import showing_progress
 from native_host.cli.reading import open_searchable
-from native_host.cli.running import note, showing_progress
+from native_host.cli.running import note
 from native_host.cli.searching import Findings
 from native_host.errors import BadRequestError
 from native_host.jobs.answering.answer import Answering

@@ -8,13 +8,14 @@ from itertools import islice
 from pathlib import Path
 
 from native_host import settings
-from native_host.cli.running import note, print_json, report, showing_progress
+from native_host.cli.progress import showing_progress
+from native_host.cli.running import note, print_json, report
 from native_host.cli.saving import save_markdown
 from native_host.document import Document
 from native_host.errors import SidelightError
 from native_host.jobs import page_models
 from native_host.jobs.read import Shelf, clear_caches, open_typed
-from native_host.jobs.results import document_json, notice_of
+from native_host.jobs.read_results import document_json, notice_of
 from native_host.jobs.subject import Subject
 from native_host.progress import Progress
 from native_host.source import ReadOptions

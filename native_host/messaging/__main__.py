@@ -2,7 +2,7 @@
 
 import faulthandler
 
-from native_host import __version__, framing
+from native_host import __version__, framing, startup
 from native_host.system.stdio import claim_stdin, claim_stdout
 
 
@@ -15,9 +15,11 @@ def main() -> None:
     output.flush()
 
     # Nothing heavy loads before the handshake is answered.
+    startup.begin()
     from native_host import logs
     from native_host.messaging.session import serve
 
+    startup.end()
     logs.start()
     serve(source, output)
 

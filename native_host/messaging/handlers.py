@@ -12,30 +12,21 @@ from typing import TYPE_CHECKING
 from native_host import settings
 from native_host.errors import UnsupportedSourceError
 from native_host.jobs.answering.answer import Answering
-from native_host.jobs.answering.ask import ask
-from native_host.jobs.answering.chat import chat
-from native_host.jobs.answering.prepare import load_models, prepare
-from native_host.jobs.answering.question import Question
-from native_host.jobs.answering.selection_actions import act
 from native_host.jobs.answering.summarize import summarize
-from native_host.jobs.keeping.library import ask_library
 from native_host.jobs.page_models import has_vision
 from native_host.jobs.read import Opened, Shelf, clear_caches
 from native_host.jobs.status import model_status
-from native_host.jobs.subject import Subject
 from native_host.llm.model import Model
 from native_host.messaging import reader_views, requests
 from native_host.messaging.history_handlers import history_replies, recorded
 from native_host.messaging.history_requests import AskLibrary, HistoryRequest
 from native_host.messaging.history_views import sourced_replies
-from native_host.messaging.lines import line_view
 from native_host.messaging.settings_handlers import get_named_model, settings_replies
 from native_host.messaging.settings_requests import SettingsRequest
 from native_host.messaging.views import Reply, answer_replies, document_view, progress_reply
 from native_host.progress import Progress
 from native_host.reading.reader import has_pages
 from native_host.source import ReadOptions, Source, check_size
-from native_host.store.records import Scope
 
 if TYPE_CHECKING:
     from native_host.messaging.web_handlers import WebHandlers
@@ -62,22 +53,12 @@ class Handlers:
                 return get_named_model(request.name) if request.name else _get_model(request)
             case requests.Read():
                 return self._read(request, upload)
-            case requests.Prepare():
-                return self._prepare(request)
             case requests.Parse():
                 return _parse(request)
-            case requests.Chat():
-                events = chat(
-                    self._model, settings.load(), request.question, request.earlier, reader=self._shelf.reader
-                )
-                return recorded(request, events, partial(answer_replies, None), request.question, "none")
-            case requests.Act():
-                return self._act(request)
-            case AskLibrary():
-                events = ask_library(
-                    self._model, self._shelf.reader, settings.load(), request.question, request.earlier
-                )
-                return recorded(request, events, sourced_replies, request.question, "library")
+            case requests.Prepare() | requests.Chat() | requests.Act() | AskLibrary():
+                from native_host.messaging import question_handlers
+
+                return question_handlers.replies(request, self._shelf, self._model)
             case requests.ClearCaches():
                 return self._clear_caches()
             case requests.Search() | requests.MoreLinks() | requests.Expand() | requests.GoTo() | requests.OpenLink():
@@ -101,29 +82,16 @@ class Handlers:
         await self._model.aclose()
         await self._shelf.aclose()
 
-    def _job(self, *keys: str) -> Answering:
-        return Answering(self._shelf.together(keys), self._model, settings.load())
-
     def _answer(self, request: requests.Summarize | requests.Ask, opened: Opened) -> AsyncGenerator[Reply]:
-        job = self._job(opened.key, *request.also)
+        job = Answering(self._shelf.together([opened.key, *request.also]), self._model, settings.load())
         show = partial(answer_replies, opened, quote=self._web.quoting.get(opened.key) if self._web else None)
         if job.subject is not opened.subject:
             show = partial(sourced_replies, documents=job.subject.documents)
         if isinstance(request, requests.Summarize):
             return recorded(request, summarize(job, request.length, request.language), show, None, "page", job.subject)
-        events = ask(job, Question(request.question, request.earlier, request.selection, request.mode))
-        selected = request.selection.text if request.selection else ""
-        return recorded(request, events, show, request.question, "page", job.subject, selected)
+        from native_host.messaging import question_handlers
 
-    def _act(self, request: requests.Act) -> AsyncGenerator[Reply]:
-        page = self._shelf.get(request.document).subject if request.document else None
-        job = Answering(page or Subject((), self._shelf.reader, patient=False), self._model, settings.load())
-        question = Question(request.question, request.earlier, request.selection)
-        events = act(job, request.action, question, request.language, request.address)
-        # Without its page, a selection must not take that page's place in the library.
-        scope: Scope = "page" if page else "none"
-        show = partial(answer_replies, None)
-        return recorded(request, events, show, request.question, scope, page, request.selection.text, request.action)
+        return question_handlers.asked(request, job, show)
 
     async def _from_web(self, request: requests.WebRequest, upload: bytes) -> AsyncGenerator[Reply]:
         module = await _web_handlers()
@@ -136,13 +104,6 @@ class Handlers:
         await asyncio.to_thread(clear_caches)
         if self._web:
             self._web.web.backends.forget()
-        yield {"type": "done"}
-
-    async def _prepare(self, request: requests.Prepare) -> AsyncGenerator[Reply]:
-        if request.document:
-            await prepare(self._job(request.document, *request.also), request.earlier)
-        else:
-            await load_models(self._model, settings.load())
         yield {"type": "done"}
 
     async def _read(self, request: requests.Read, upload: bytes) -> AsyncGenerator[Reply]:
@@ -173,6 +134,8 @@ async def _status() -> AsyncGenerator[Reply]:
 
 
 async def _parse(request: requests.Parse) -> AsyncGenerator[Reply]:
+    from native_host.messaging.lines import line_view
+
     line = line_view(request.line, request.scope, settings.load().search)
     yield {"type": "done"} | line
     if line["task"]:

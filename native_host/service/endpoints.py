@@ -11,7 +11,8 @@ from native_host.jobs.answering.embedding import embed
 from native_host.jobs.answering.question import Question
 from native_host.jobs.answering.summarize import summarize
 from native_host.jobs.events import AnswerEvent, Restart
-from native_host.jobs.results import Answer, document_json
+from native_host.jobs.read_results import document_json
+from native_host.jobs.results import Answer
 from native_host.jobs.searching import search_events
 from native_host.jobs.searching.commands import web_search
 from native_host.jobs.searching.query_words import Conversation
