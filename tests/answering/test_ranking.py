@@ -43,7 +43,7 @@ def test_a_weak_model_is_not_asked_an_off_topic_question(rankers, tiny, ask):
 def test_an_answer_from_memory_is_withheld_until_the_user_insists(rankers, model, ask):
     model.scripts = ["Canberra is the capital. It lies inland."] * 3
     result = ask("What is the capital of Australia?")
-    assert (result["answer"], result["not_found"], len(model.bodies)) == ("Not in this page.", True, 2)
+    assert (result["answer"], result["not_found"], len(model.bodies)) == ("Not in this page.", True, 1)
     result = ask("What is the capital of Australia?", "--anyway")
     assert (result["answer"], result["background"]) == ("Canberra is the capital. It lies inland.", True)
 

@@ -72,7 +72,7 @@ async def _from_passages(job: Answering, question: Question, index: Index, pack_
             return
         verdict = "on topic" if may_know else await evidence.verdict()
         is_last = is_second or not _more_may_help(evidence, verdict)
-        if verdict == "off topic":
+        if verdict == "off topic" and job.model_is_weak:
             steps = _refuse(job, evidence.pack, NOT_IN_PAGE)
         else:
             yield job.sources(evidence.pack)
@@ -98,7 +98,7 @@ def _reply(evidence: Evidence, verdict: Verdict, *, may_know: bool, is_last_try:
     steps = noticing_refusal(job.write(pack, evidence.prompt, evidence.question.text), is_last_try=is_last_try)
     if may_know:
         return labelling_background(steps)
-    if verdict == "doubtful":
+    if verdict != "on topic":
         return only_if_backed(steps, needs_citation=job.model_is_weak, is_last_try=is_last_try)
     return quoting_if_uncited(steps, pack, hits[0]) if job.model_is_weak and hits else steps
 

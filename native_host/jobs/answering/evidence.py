@@ -48,8 +48,7 @@ class Evidence:
             return "doubtful"
         if not self.ranking.off_topic or self._is_anchored or (self.pack.coverage >= 1 and not is_weak):
             return "on topic"
-        verdict = await judge(self._index, self.ranking, self.job.model.rankers.compare)
-        return "doubtful" if verdict == "off topic" and not is_weak else verdict
+        return await judge(self._index, self.ranking, self.job.model.rankers.compare)
 
     async def find(self) -> AsyncGenerator[Step]:
         async with aclosing(self._choose()) as steps:
