@@ -13,7 +13,7 @@ from benchmarks.panel_timing import timed_panel
 from native_host import paths, settings
 from native_host.jobs import installation
 from tests.support.documents import QUESTION, filler_paragraphs, long_page, pdf
-from tests.support.programs import Host, is_idle, sidelight, wait_for
+from tests.support.programs import Host, is_gone, is_idle, sidelight, wait_for
 
 RUNS = 5
 
@@ -59,6 +59,20 @@ def stop_row():
     row("Stop to idle CPU, while the model reads", delays)
 
 
+def kill_row():
+    delays = []
+    for _ in range(RUNS):
+        host = Host()
+        key = host.read(pdf(filler_paragraphs(20_000)), "application/pdf")["key"]
+        next(each for each in host.replies(host.start(type="ask", document=key, question=QUESTION)) if "html" in each)
+        family, start = host.process.children(recursive=True), time.time()
+        host.process.kill()
+        wait_for(lambda family=family: all(map(is_gone, family)))
+        delays.append(ms_since(start))
+        host.close()
+    row("Host killed in mid-answer, to its last child gone", delays)
+
+
 def panel_rows(documents, profile):
     with timed_panel(profile) as panel:
 
@@ -102,6 +116,7 @@ def main():
         print("| Measure | Median | Worst |\n|---|---|---|")
         host_rows()
         stop_row()
+        kill_row()
         panel_rows(documents, folder / "profile")
         command_rows(documents, folder)
 
