@@ -22,8 +22,7 @@ def safe_to_paste(markdown: str) -> str:
 
 def _harmless_lines(markdown: str) -> Iterator[tuple[int, int]]:
     tokens = MarkdownIt("zero").enable(_BLOCKS_AND_CODE).parse(markdown)
-    # To a viewer with maths, a fence that opens inside a formula is none.
-    if any(token.type == "fence" and re.search(r"\$\$|\\\]", token.info + token.content) for token in tokens):
+    if any(_may_share_a_formula(token.info + token.content, markdown) for token in tokens if token.type == "fence"):
         return
     for token in tokens:
         if token.map and token.type == "fence":
@@ -32,3 +31,9 @@ def _harmless_lines(markdown: str) -> Iterator[tuple[int, int]]:
             prose = "`".join(each.content for each in token.children or () if each.type != "code_inline")
             if inert_markdown(prose) == prose:
                 yield token.map[0], token.map[1]
+
+
+def _may_share_a_formula(fenced: str, markdown: str) -> bool:
+    """To a viewer with maths, a fence that opens inside a formula is none. That takes a mark outside the fence too."""
+    has_mark = "$$" in fenced or "\\]" in fenced
+    return has_mark and any(markdown.count(opening) > fenced.count(opening) for opening in ("$$", "\\["))

@@ -120,9 +120,15 @@ def test_no_text_can_make_a_file_an_export_or_a_copy_act():
             assert not what_acts(markdown), (text, markdown)
 
 
-def test_a_copy_in_which_nothing_acts_is_exact():
-    answer = "Call `f[0](x)`:\n\n```html\n<img src=a.png>\n```"
+@pytest.mark.parametrize("code", ["<img src=a.png>", r"if found[0]: split(r'\[(a)\]')", "echo $$; cat <file"])
+def test_a_copy_in_which_nothing_acts_is_exact(code):
+    answer = f"Call `f[0](x)`:\n\n```html\n{code}\n```"
     assert copied(answer) == answer
+
+
+def test_a_fence_that_opens_inside_a_formula_shields_nothing():
+    answer = "$$\n```\n$$\n<img src=x>\n```"
+    assert what_acts(answer) and not what_acts(copied(answer))
 
 
 @pytest.mark.parametrize(
