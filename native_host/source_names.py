@@ -18,9 +18,9 @@ _WINDOWS_DEVICE = re.compile(r"^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?= *(?
 _LONGEST_STEM = 60  # at four bytes each, under the 255 that file systems allow
 
 
-def safe_stem(name: str) -> str:
+def safe_stem(name: str, filler: str = "_") -> str:
     """A file name, less its suffix, that every system takes and is neither hidden nor an option. May be empty."""
-    kept = (each if each in " .()-" or unicodedata.category(each)[0] in "LMN" else "_" for each in name)
+    kept = (each if each in " .()-_" or unicodedata.category(each)[0] in "LMN" else filler for each in name)
     return _WINDOWS_DEVICE.sub(r"\g<0>_", "".join(kept)[:_LONGEST_STEM].strip(" .-"))
 
 

@@ -91,6 +91,10 @@ def test_a_name_in_another_script_is_kept():
     assert Document("https://example.org/हिन्दी.pdf", "", ()).markdown_name == "हिन्दी"
 
 
+def test_an_export_is_named_by_the_words_of_its_title():
+    assert export.file_name(Conversation("c", "", "“हिन्दी” — a_b | Site.org", [])) == "हिन्दी a_b Site org.md"
+
+
 def test_saving_overwrites_nothing_and_follows_no_link(tmp_path):
     (tmp_path / "a.md").symlink_to(tmp_path / "elsewhere")
     (tmp_path / "a-2.md").mkdir()

@@ -20,8 +20,8 @@ def title_of(conversation: Conversation) -> str:
 
 
 def file_name(conversation: Conversation) -> str:
-    words = one_line(re.sub(r"[!-'*-,./:-@]", " ", title_of(conversation)))
-    return f"{safe_stem(words) or 'conversation'}.md"
+    stem = one_line(safe_stem(title_of(conversation).replace(".", " "), filler=" "))
+    return f"{stem or 'conversation'}.md"
 
 
 def marked_answer(turn: TurnRecord) -> str:
