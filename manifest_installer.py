@@ -208,14 +208,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Register Sidelight's host with your browsers, or remove it.")
     parser.add_argument("action", nargs="?", choices=("install", "uninstall"), default="install")
     parser.add_argument("--user-data-dir", type=Path, help="register only with the browser profile in this folder")
-    parser.add_argument("--extension-id", type=checked_id, help="also accept the extension from a store, by its id")
+    parser.add_argument("--extension-id", help="also accept the extension from a store, by its id")
     arguments = parser.parse_args()
     installing = arguments.action == "install"
     try:
-        changed = (
-            install(arguments.user_data_dir, _python_with_host(), arguments.extension_id) if installing else uninstall()
-        )
-    except OSError as error:
+        store_id = None if arguments.extension_id is None else checked_id(arguments.extension_id)
+        changed = install(arguments.user_data_dir, _python_with_host(), store_id) if installing else uninstall()
+    except (OSError, ValueError) as error:
         sys.exit(str(error))
     for registration in changed:
         print(f"{'Registered with' if installing else 'Removed from'} {registration.browser}")

@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -49,6 +51,8 @@ def test_a_stores_id_stays_allowed_until_uninstall(model, tmp_path):
     installation.install(tmp_path)
     assert allowed() == [own, f"chrome-extension://{STORE_ID}/"]
     assert "32 letters" in sidelight("setup", "--extension-id", "*", status=2).stderr
+    script = [sys.executable, manifest_installer.__file__, "--extension-id", "*"]
+    assert "32 letters" in subprocess.run(script, capture_output=True, text=True, check=False).stderr
     installation.uninstall()
     installation.install(tmp_path)
     assert allowed() == [own]
