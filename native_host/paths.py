@@ -22,6 +22,11 @@ def home() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "sidelight")
 
 
+def make_home() -> None:
+    """For its owner alone, which it would not be if made as another folder's parent."""
+    home().mkdir(parents=True, exist_ok=True, mode=0o700)
+
+
 def settings_file() -> Path:
     return home() / "settings.toml"
 

@@ -86,7 +86,7 @@ async def _settings() -> str:
 
 
 async def _storage() -> str:
-    paths.home().mkdir(parents=True, exist_ok=True, mode=0o700)
+    paths.make_home()
     with paths.naming(paths.home()), tempfile.TemporaryFile(dir=paths.home()) as trial:
         trial.write(bytes(_BYTES_OF_TRIAL))
     await database.in_background(database.check)

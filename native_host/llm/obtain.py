@@ -29,7 +29,7 @@ async def obtain(name: str) -> AsyncGenerator[Progress]:
     if await _is_here(name):
         return
     steps, folder = await _plan(name), files.folder_for(name)
-    paths.home().mkdir(parents=True, exist_ok=True, mode=0o700)
+    paths.make_home()
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / "download.lock", blocking=False)
     while not _acquired(lock):

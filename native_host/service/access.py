@@ -21,7 +21,7 @@ def token_file() -> Path:
 def stored_token() -> str:
     """Made on first use."""
     file = token_file()
-    file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    paths.make_home()
     with FileLock(file.with_suffix(".lock")):
         if not file.exists() or not file.read_bytes().strip():
             paths.write_private(file, secrets.token_urlsafe(32) + "\n")

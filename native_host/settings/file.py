@@ -63,7 +63,7 @@ def _put(document: tomlkit.TOMLDocument, key: str, value: object) -> None:
 def _editing() -> Iterator[tomlkit.TOMLDocument]:
     from filelock import FileLock  # slow to load, and most runs only read
 
-    paths.home().mkdir(parents=True, exist_ok=True, mode=0o700)
+    paths.make_home()
     with paths.naming(paths.settings_file()), FileLock(paths.home() / "settings.lock"):
         yield (document := _read())
         paths.write_private(paths.settings_file(), tomlkit.dumps(document))

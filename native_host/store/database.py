@@ -72,7 +72,7 @@ def _connection(*, create: bool) -> Iterator[sqlite3.Connection]:
     file, inode = paths.database_file(), None
     try:
         if create and not file.exists():
-            file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            paths.make_home()
             file.touch(0o600)
         inode = file.stat().st_ino if file.exists() else None
         # The rollback journal goes with each commit, where a write-ahead log would keep deleted text.

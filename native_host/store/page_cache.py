@@ -103,7 +103,7 @@ def _delete(parts_of_keys: list[str]) -> None:
 @contextmanager
 def _database(*, create: bool = True) -> Iterator[sqlite3.Connection]:
     if create:
-        paths.home().mkdir(parents=True, exist_ok=True, mode=0o700)
+        paths.make_home()
         paths.cache_file().touch(0o600)
     try:
         with closing(sqlite3.connect(paths.cache_file())) as database, database:

@@ -38,8 +38,8 @@ class WebCache:
         self._prune()
 
     def _write(self, key: str, data: bytes) -> None:
-        for folder in (paths.home(), _folder()):
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        paths.make_home()
+        _folder().mkdir(exist_ok=True, mode=0o700)
         handle, name = tempfile.mkstemp(dir=_folder())  # for its owner alone
         try:
             with os.fdopen(handle, "wb") as draft:
