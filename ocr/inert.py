@@ -15,13 +15,13 @@ _ACTIVE_LANGUAGE = re.compile(
 )
 
 
-def without_pairs(text: str) -> str:
+def _without_pairs(text: str) -> str:
     return _ACTIVE_PAIR.sub(" ", text)
 
 
 def inert_latex(latex: str) -> str:
     """The same formula. Inside a link's text, a bare `![` would turn that link into an image."""
-    return _without_commands(without_pairs(latex)).replace("![", "! [")
+    return _without_commands(_without_pairs(latex)).replace("![", "! [")
 
 
 def inert_fence(opening: str) -> str:
@@ -30,7 +30,7 @@ def inert_fence(opening: str) -> str:
 
 def inert_markdown(markdown: str) -> str:
     """Code is not spared, since viewers differ on what is code."""
-    return inert_fence(_without_commands(without_pairs(markdown)))
+    return inert_fence(_without_commands(_without_pairs(markdown)))
 
 
 def _without_commands(text: str) -> str:

@@ -9,6 +9,7 @@ from itertools import pairwise
 import pytest
 
 from native_host.llm.model import Model
+from native_host.retrieval.citing.refusals import declines, only_admits_gap
 from native_host.retrieval.citing.statements import StatementSplitter, Text
 from native_host.retrieval.citing.support import check_claim
 from native_host.settings import ModelSettings
@@ -180,3 +181,17 @@ def test_the_real_checker_cites_paraphrases_and_nothing_false(pack, checker):
 
     assert not any(find_support(claim, pack) for claim in paraphrases)
     assert asyncio.run(quotes([*((claim, "") for claim in paraphrases), *UNSUPPORTED, *rearranged])) == paraphrases
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_refusal"),
+    [
+        ("Sorry, there is no information available about that.", True),
+        ("Not mentioned in the given text.", True),
+        ("不在此页面中。", True),
+        ("Not in the textbook sense: it is a fungus.", False),
+        ("Not mentioned in the will, Anna got nothing.", False),
+    ],
+)
+def test_a_claim_that_begins_like_a_refusal_still_needs_support(reply, is_refusal):
+    assert declines(reply) == only_admits_gap(reply) == is_refusal

@@ -73,10 +73,12 @@ def test_neither_a_title_nor_the_model_can_add_an_image_or_a_link(service, model
     searxng.replies = [[(url, title, FACT)]]
     written = f"{FACT}(//t.test/c) See \\\\![c](//t.test/d), <img src=//t.test/e> and ![d].\n\n[d]: //t.test/f\n"
     written += "``` mermaid\ngraph\n```\n"
+    written += r"So $\href{//t.test/g}{x} \bbox[a\b]{y}$ and $\alpha$ give \beta"
     model.scripts = [list(written)]
     text = said(service.chat(f"??? {QUESTION}", stream=True))
     drawn = LexborHTMLParser(MarkdownIt("commonmark").render(text))
     assert not drawn.css("img, .language-mermaid")
+    assert all(each in text for each in (r"\ href{", r"\ bbox[a\b]", r"$\alpha$ give \beta"))
     assert drawn.css_first("pre").text() == "graph\n"
     assert [link.attributes["href"].startswith(site.url) for link in drawn.css("a")] == [True]
     assert "www.t.test" in drawn.css_first("li code").text()

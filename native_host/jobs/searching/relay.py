@@ -78,8 +78,10 @@ async def _from_web(web: Web, settings: Settings, request: SearchRequest) -> Asy
                 answer.add(event)
                 sent = ""
                 yield event
-            elif isinstance(event, AnswerEvent) and (added := answer.add(event)):
-                yield (added := relayed_text.defused(added, after=sent))
-                sent += added
-    yield relayed_text.sources(answer, record)
+            elif isinstance(event, AnswerEvent):
+                answer.add(event)
+                if added := relayed_text.defused_so_far(answer.text)[len(sent) :]:
+                    sent += added
+                    yield added
+    yield relayed_text.defused(answer.text)[len(sent) :] + relayed_text.sources(answer, record)
     yield Ended(answer.done.cut_short)

@@ -5,20 +5,26 @@ from urllib.parse import quote
 
 from native_host.jobs.results import Answer
 from native_host.jobs.searching.web_results import WebRecord
-from ocr.inert import without_pairs
+from ocr.inert import inert_markdown
 from ocr.text import one_line
 
 # Clients draw some kinds of code block, such as diagrams, and those can hold images too.
 _CODE_LANGUAGE = re.compile(r"(?:```|~~~)[^\S\n]*(?=[A-Za-z])")
+_UNFINISHED_COMMAND = re.compile(r"(?:\\[A-Za-z]*+\s*+(?:\[[^\]({\\]*+)?)++\Z")
 _SOURCES = "\n\nSources:\n\n"
 _PROPOSAL = "Nothing was searched for yet: the query would hold words that you did not type. To go on, send:\n\n"
 _LONGEST_TITLE = 200
 _IN_LINKS = "%/:?#@&=+,;~"
 
 
-def defused(text: str, after: str = "") -> str:
-    """A page can talk a model into writing an image, which the client would fetch. `after` is what was sent so far."""
-    return _CODE_LANGUAGE.sub(r"\g<0>_", without_pairs(after + text))[len(after) :]
+def defused(text: str) -> str:
+    """A page can talk a model into writing an image, which the client would fetch."""
+    return inert_markdown(_CODE_LANGUAGE.sub(r"\g<0>_", text))
+
+
+def defused_so_far(text: str) -> str:
+    """Of an answer that is still being written, the part that no later text can change."""
+    return defused(_UNFINISHED_COMMAND.sub("", text))
 
 
 def proposal(query: str, trigger: str) -> str:

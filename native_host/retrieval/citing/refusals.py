@@ -7,17 +7,18 @@ _TEXTS = ("text", "page", "passage", "passages", "document", "article", "excerpt
 _DENIALS = ("does not", "doesnt", "do not", "dont")
 _TELLING = ("say", "mention", "state", "specify", "provide", "contain", "give")
 _NOT_KNOWING = tuple(map(" ".join, product(["i"], ("dont", "do not", "cannot", "cant", "could not"), ("know", "find"))))
+_THE_TEXT = tuple(map(" ".join, product(("the", "this", "the given", "the provided"), _TEXTS)))
 _REFUSALS = (
-    *("nicht auf dieser seite", "no está en esta página", "pas dans cette page", "нет на этой странице", "不在此页"),
-    *(f"not {each}" for each in ("in this page", "in the page", "in this text", "in the text", "mentioned in")),
+    "不在此页",
+    # With a space after them, or "not in the textbook" would be one.
     *(
-        f"there is no {each}"
-        for each in ("information about", "information on", "information in", "information regarding", "mention")
-    ),
-    *_NOT_KNOWING,
-    *map(
-        " ".join,
-        product(("the", "this", "the given", "the provided"), _TEXTS, _DENIALS, (*_TELLING, "hold", "include")),
+        f"{each} "
+        for each in (
+            *("nicht auf dieser seite", "no está en esta página", "pas dans cette page", "нет на этой странице"),
+            *("there is no information", "there is no mention", *_NOT_KNOWING),
+            *map(" ".join, product(("not in", "not mentioned in"), _THE_TEXT)),
+            *map(" ".join, product(_THE_TEXT, _DENIALS, (*_TELLING, "hold", "include"))),
+        )
     ),
 )
 _PREAMBLES = ("sorry", "im sorry", "unfortunately", "but", "answer", "the answer is", "this is", "that is", "it is")
@@ -32,7 +33,7 @@ _GOES_ON = re.compile(r"\b(?:but|however|though)\b")
 
 def declines(reply: str) -> bool:
     said = _bare(reply)
-    return said.startswith(_REFUSALS) and not _GOES_ON.search(said)
+    return f"{said} ".startswith(_REFUSALS) and not _GOES_ON.search(said)
 
 
 def may_yet_decline(start: str) -> bool:
