@@ -94,4 +94,4 @@ def test_the_upgrade_from_tiny_reports_a_refusal_and_then_works(tiny, hub, brows
     stand_in = tiny.read_bytes().ljust(450_000_000, b"\0")  # a smaller file counts as a weak model
     hub.repositories = {"ggml-org/Qwen3.5-0.8B-GGUF": {"stand-in-Q8_0.gguf": stand_in}}
     panel.get_by_role("button", name="Download a better one").click()
-    expect(panel.locator("#model p")).to_have_text("qwen3.5-0.8b, on this machine", timeout=120_000)
+    expect(panel.locator("#model p")).to_have_text(["qwen3.5-0.8b, on this machine"], timeout=120_000)

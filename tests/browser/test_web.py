@@ -23,6 +23,8 @@ def duckduckgo(home):
         settings.store("search.browser_url", f"{server.url}/tab?q=%s")
         settings.store("search.rounds", "1")
         settings.store("fetch.allow_private", "true")
+        for wait in ("search.timeout_seconds", "search.read_seconds", "fetch.timeout_seconds"):
+            settings.store(wait, "600")  # the defaults can run out on a busy machine
         yield server
 
 

@@ -4,9 +4,10 @@ import re
 
 from tests.support.programs import require
 
-_CALLS = "execve,open,openat,socket,listen,connect,sendto,sendmsg,sendmmsg"
+_CALLS = "execve,open,openat,socket,listen,accept,accept4,connect,sendto,sendmsg,sendmmsg"
 _ADDRESS = re.compile(r'sin6?_port=htons\((\d+)\),.*?"(.*?)"|sun_path=@?"(.*?)"')
-_LISTENER = re.compile(r"listen\(\d+<TCP\w*:\[(.*?)\]>")
+# An older kernel tells a socket's address only once it is listening: at `accept`, and not yet at `listen`.
+_LISTENER = re.compile(r"\w+\(\d+<TCP\w*:\[([^>]*:\d+)\]>")
 # The C library reads these, or calls these services, for any name that it looks up.
 _LOOKUP = re.compile(r'"(/etc/hosts|/etc/resolv\.conf|/run/systemd/resolve/[^"]*)"')
 
@@ -24,7 +25,7 @@ class Trace:
 
     @property
     def listeners(self):
-        return {found[1] for call in self.calls("listen") if (found := _LISTENER.match(call))}
+        return {found[1] for call in self.calls("listen", "accept", "accept4") if (found := _LISTENER.match(call))}
 
     @property
     def reached(self):

@@ -14,7 +14,8 @@ _WHITE = 250
 @contextlib.contextmanager
 def virtual_screen():
     require("xdotool")
-    command = [require("Xvfb"), "-displayfd", "1", "-screen", "0", "1200x800x24", "-nolisten", "tcp"]
+    # By default it resets whenever its last client leaves, and turns away one that connects meanwhile.
+    command = [require("Xvfb"), "-displayfd", "1", "-screen", "0", "1200x800x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             yield Screen(f":{server.stdout.readline().strip()}")
@@ -39,12 +40,13 @@ class Screen:
         self.xdotool("key", "--delay", 150, "End", "Up", *into_submenu, "Return")
 
     def accept_prompt(self):
-        """A prompt ignores clicks at first."""
-        x, y = wait_for(self._allow_button)
+        """A prompt ignores clicks at first, and may not be drawn whole yet."""
+        wait_for(self._allow_button)
 
         def is_accepted():
-            self.xdotool("mousemove", x, y, "click", 1, "sleep", 1)
-            return not self._allow_button()
+            if button := self._allow_button():
+                self.xdotool("mousemove", *button, "click", 1, "sleep", 1)
+            return not button
 
         wait_for(is_accepted)
 
