@@ -1,4 +1,5 @@
 // What can be done with the conversation as a whole.
+import { focusBox } from "./attention.js";
 import { byId, saveMarkdown } from "./dom.js";
 import { toast } from "./toast.js";
 import { callHistory, readerOf, send } from "./worker-link.js";
@@ -10,7 +11,7 @@ let shown = null;
 
 byId("new-conversation").onclick = () => {
   send({ type: "new-conversation" });
-  byId("question").focus();
+  focusBox();
 };
 byId("export").onclick = () => exportConversation().catch(toast);
 

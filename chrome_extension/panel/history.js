@@ -1,4 +1,5 @@
 // The History view: kept conversations and the library's documents, to search, open and delete.
+import { focusBox } from "./attention.js";
 import { button, byId, counted, element } from "./dom.js";
 import { callHistory, send } from "./worker-link.js";
 
@@ -104,7 +105,7 @@ async function open({ id, address }) {
   if (id) await callHistory({ type: "load_conversation", conversation: id, address });
   else send({ type: "open", url: address });
   dialog.close();
-  byId("question").focus();
+  focusBox();
 }
 
 /** @param {Entry} entry @param {string} title @param {number} nth */

@@ -1,4 +1,5 @@
 // The sources that stand beside the page, and what keeps any of them from being read.
+import { focusBox } from "./attention.js";
 import { button, byId, draw, element, paragraph, passwordForm } from "./dom.js";
 import { toast } from "./toast.js";
 import { send } from "./worker-link.js";
@@ -36,7 +37,7 @@ function chip({ id, name, isReading, isCopy, problem }) {
   const state = problem ? "not read" : isReading ? "reading…" : isCopy && "as last read";
   const remove = button("×", () => {
     send({ type: "remove-source", id });
-    byId("question").focus();
+    focusBox();
   });
   return element(
     "li",
@@ -52,7 +53,7 @@ function remedy(id, { code, origin }) {
   /** @param {string} [password] */
   function again(password) {
     send({ type: "read-source", id, password });
-    byId("question").focus();
+    focusBox();
   }
   if (origin) return button("Allow access", () => chrome.permissions.request({ origins: [origin] }).catch(toast));
   return code === "password_needed" ? passwordForm(again) : button("Try again", () => again());
