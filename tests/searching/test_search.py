@@ -71,11 +71,15 @@ def test_dead_and_private_results_give_way_to_the_next(duckduckgo, site, model):
     assert not site.requests
 
 
-def test_a_lagging_page_gets_a_stand_in(duckduckgo, web, model):
-    configure(pages=1, read_seconds=1.5, rounds=1)
-    web.handlers["/slow"] = stalls
+def test_a_lagging_page_gets_a_stand_in(duckduckgo, web, model, monkeypatch):
+    configure(pages=1, rounds=1)
+    monkeypatch.setattr("native_host.jobs.searching.web_pages._SHARE_OF_DEADLINE_BEFORE_A_SPARE", 0.0005)
+    stand_in_asked = threading.Event()
+    web.handlers["/slow"] = lambda request: stand_in_asked.wait(60) and request.reply(page(FACT))
+    web.handlers["/bees"] = lambda request: (stand_in_asked.set(), request.reply(bees_page()))
     duckduckgo.replies = [[("http://slow.test/slow", "Slow", ""), BEES]]
-    assert list(states(run("slow"))) == ["slow", "bees"]
+    steps = [(each.url.rpartition("/")[2], each.state) for each in run("slow").of(events.Fetch)]
+    assert steps[:2] == [("slow", "fetching"), ("bees", "fetching")]
 
 
 def test_when_no_page_comes_in_time_the_snippets_are_used(duckduckgo, web, model):
