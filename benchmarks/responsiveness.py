@@ -12,7 +12,7 @@ from benchmarks.common import row, scratch_home
 from benchmarks.panel_timing import timed_panel
 from native_host import paths, settings
 from native_host.jobs import installation
-from tests.support.documents import QUESTION, filler_paragraphs, long_page, pdf
+from tests.support.documents import FACT, QUESTION, filler_paragraphs, long_page, pdf
 from tests.support.programs import Host, is_gone, is_idle, sidelight, wait_for
 
 RUNS = 5
@@ -46,7 +46,7 @@ def stop_row():
     host, delays = Host(), []
     for run in range(RUNS):
         page = "\n".join(f"<p>{each}</p>" for each in filler_paragraphs(10_000, seed=run))
-        request = host.start(type="ask", document=host.read(page.encode())["key"], question=QUESTION)
+        request = host.start(type="ask", document=host.read(page.encode())["key"], question="Who inspected the pier?")
         next(reply for reply in host.replies(request) if reply.get("stage") == "prompt")
         (server,) = host.model_servers()
         time.sleep(1 + run * 1.3)
@@ -63,7 +63,7 @@ def kill_row():
     delays = []
     for _ in range(RUNS):
         host = Host()
-        key = host.read(pdf(filler_paragraphs(20_000)), "application/pdf")["key"]
+        key = host.read(pdf([*filler_paragraphs(20_000), FACT]), "application/pdf")["key"]
         next(each for each in host.replies(host.start(type="ask", document=key, question=QUESTION)) if "html" in each)
         family, start = host.process.children(recursive=True), time.time()
         host.process.kill()

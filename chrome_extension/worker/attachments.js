@@ -1,4 +1,5 @@
 // Turns a tab's conversation to a linked, embedded or dropped file, or to screenshots, and back again.
+import { stopPreparing } from "./prepare.js";
 import { readPages, stopReading } from "./reader.js";
 import { save } from "./session.js";
 import { blankConversation, conversations } from "./state.js";
@@ -12,6 +13,7 @@ export function attach({ id, url, title }, what) {
   if (current?.attachment?.kind === "link" && current.attachment.url === what.url) return current;
   stop(id);
   stopReading(id);
+  stopPreparing();
   const replaces = current?.attachment ? current.attachment.replaces : (current ?? null);
   const conversation = { ...blankConversation({ url, title }), attachment: { ...what, replaces } };
   conversations.set(id, conversation);

@@ -43,5 +43,9 @@ export async function prepareForTyping(tabId) {
 
 /** What is being prepared for this tab is of use to its question. @param {number} tabId */
 export function stopPreparingOthers(tabId) {
-  if (latest?.tabId !== tabId) latest?.controller.abort();
+  if (latest?.tabId !== tabId) stopPreparing();
+}
+
+export function stopPreparing() {
+  latest?.controller.abort();
 }

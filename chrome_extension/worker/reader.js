@@ -6,6 +6,10 @@ import { openSubject, requestAbout } from "./subject.js";
 
 /** @import {Conversation, Reading} from "../types.js" */
 
+// Drawing after every page would take the cores from the reading.
+const PAGES_SHOWN_SINGLY = 4;
+const MS_BETWEEN_GROUPS = 400;
+
 /** @type {Map<number, {reading: Reading, controller: AbortController}>} */
 const running = new Map();
 
@@ -30,12 +34,20 @@ export async function readPages(tabId, range) {
   conversation.reading = reading;
   save(tabId);
 
+  /** @type {number | undefined} */
+  let showing;
+  function show() {
+    showing = undefined;
+    save(tabId); // so that the pages stay on screen if the worker is ended
+  }
+
   /** @param {any} reply */
   function onReply(reply) {
     if (reply.type === "progress") reading.progress = reply;
     else if (reply.type === "range") reading.numbers = reply.numbers;
     else if (reply.type === "pages_read") reading.read.push(...reply.numbers);
-    save(tabId); // so that the pages stay on screen if the worker is ended
+    if (reading.read.length <= PAGES_SHOWN_SINGLY) show();
+    else if (!showing) showing = setTimeout(show, MS_BETWEEN_GROUPS);
   }
 
   try {
